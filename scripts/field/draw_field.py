@@ -1,0 +1,14 @@
+"""Draw the figures."""
+
+from stochflow.field.figures import FieldFigures
+from stochflow.runtime.step import Step, run
+from stochflow.runtime.style import save_figures
+
+
+def main(step: Step) -> None:
+    figures = FieldFigures(step.inputs, step.settings["units"])
+    save_figures(step.outputs["figures"], figures.drawings())
+
+
+if __name__ == "__main__":
+    run(main)

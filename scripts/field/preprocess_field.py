@@ -1,0 +1,40 @@
+"""Cut the measurements into realizations."""
+
+import pyarrow as pa
+
+from stochflow.field.preprocess import preprocess
+from stochflow.field.settings import Preprocessing
+from stochflow.runtime.files import fingerprint
+from stochflow.runtime.step import Step, run
+from stochflow.runtime.tables import write_matrix, write_table
+
+EXCLUDED = pa.schema(
+    {name: pa.string() for name in ("file", "first", "last")}
+    | {"rows": pa.int64(), "reason": pa.string(), "sensors": pa.list_(pa.string())}
+)
+
+
+def main(step: Step) -> None:
+    settings, paths = Preprocessing(**step.settings), step.inputs["data"]
+    result = preprocess(paths, settings)
+    write_matrix(
+        step.outputs["realizations"],
+        result.points,
+        result.values,
+        sensors=result.sensors,
+        segment=result.segment,
+        detrend=settings.detrend,
+        normalized=settings.normalize,
+        rows=result.rows,
+        ignored=result.ignored,
+        inputs={str(path): fingerprint(path) for path in paths},
+    )
+    trends = result.values[:0] if result.trends is None else result.trends
+    write_matrix(step.outputs["trends"], result.points, trends, normalized=settings.normalize)
+    write_table(step.outputs["origins"], result.origins)
+    excluded = pa.Table.from_pylist(result.excluded, EXCLUDED)
+    write_table(step.outputs["excluded"], {name: excluded[name] for name in EXCLUDED.names})
+
+
+if __name__ == "__main__":
+    run(main)

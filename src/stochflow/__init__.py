@@ -1,0 +1,1 @@
+"""From a few measurements to a validated probability model, its samples and its figures."""

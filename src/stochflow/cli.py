@@ -1,0 +1,69 @@
+"""The `stochflow` command."""
+
+import argparse
+import re
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from stochflow.config import KINDS, read_config, validate_config
+from stochflow.errors import ERROR_MARK, InputError
+from stochflow.planning import workflow_root
+from stochflow.reference import reference, schema
+from stochflow.runtime.files import write_text
+
+SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
+
+
+def run(file: Path, flags: list[str]) -> None:
+    validate_config(read_config(file))
+    from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
+
+    defaults = ["--keep-going", "--rerun-incomplete"]
+    if not any(SETS_CORES.fullmatch(flag) for flag in flags):
+        defaults = ["--cores", "all", *defaults]
+    if not {"-n", "--dry-run", "--dryrun", "--verbose"} & set(flags):
+        defaults = ["--quiet", "rules", "host", *defaults]
+    snakefile = workflow_root() / "workflow" / "Snakefile"
+    snakemake(
+        ["--snakefile", str(snakefile), "--configfile", str(file.resolve()), *defaults, *flags]
+    )
+
+
+def init(kind: str) -> None:
+    files: dict[str, str] = import_module(f"stochflow.{kind}.example").starter_files()
+    if existing := [name for name in files if Path(name).exists()]:
+        raise InputError(f"{existing[0]} exists already; move it, or work in another folder")
+    for name, text in files.items():
+        write_text(Path(name), text)
+    print(f"Wrote {' and '.join(files)}. Next: stochflow run {next(iter(files))}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "stochflow", description="From measurements to a probability model."
+    )
+    parser.add_argument("--version", action="version", version=version("stochflow"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    running = commands.add_parser("run", help="run a config's studies, writing results/ here")
+    running.add_argument("file", type=Path, help="the config")
+    running.add_argument("flags", nargs=argparse.REMAINDER, help="passed on to Snakemake")
+    starting = commands.add_parser("init", help="write a commented config and a sample input")
+    starting.add_argument("kind", choices=KINDS)
+    listing = commands.add_parser("reference", help="list every config key")
+    listing.add_argument("--schema", action="store_true", help="as JSON Schema")
+    return parser
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    try:
+        if arguments.command == "run":
+            run(arguments.file, arguments.flags)
+        elif arguments.command == "init":
+            init(arguments.kind)
+        else:
+            print(schema() if arguments.schema else reference(), end="")
+    except InputError as error:
+        sys.exit(f"{ERROR_MARK}{error}.")

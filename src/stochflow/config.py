@@ -1,0 +1,120 @@
+"""The config file: reading it, validating it, and saying in one sentence what is wrong with it."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import AfterValidator, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from stochflow.errors import InputError
+from stochflow.field.settings import FieldStudy, Simulation
+from stochflow.runtime.settings import Integer, Resources, Settings
+
+KINDS = {"field": FieldStudy}
+NESTED: dict[str, type[Settings]] = {"data": Simulation, "resources": Resources}
+
+
+def _folder_name(name: str) -> str:
+    if (
+        not re.fullmatch(r"[^./\\{}\s][^/\\{}]{0,99}", name)
+        or not name.isprintable()
+        or name != name.strip()
+        or name == "index.html"
+    ):
+        raise ValueError(
+            "the name cannot be a folder's; use at most 100 characters, without / \\ { } or a leading dot"
+        )
+    return name
+
+
+def _results_folder(path: Path) -> Path:
+    if re.search("[{}]", str(path)):
+        raise ValueError("Snakemake takes { } for wildcards; choose a path without them")
+    return path.expanduser()
+
+
+class Config(Settings):
+    seed: Integer = Field(1, description="Seed of every random number.")
+    results_dir: Annotated[Path, AfterValidator(_results_folder)] = Field(
+        Path("results"), description="Where the studies' folders go."
+    )
+    studies: dict[Annotated[str, AfterValidator(_folder_name)], FieldStudy] = Field(
+        min_length=1, description="Each study's settings, under its name."
+    )
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"the key '{key.value}' is repeated", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(path.read_text(encoding="utf-8-sig"), _UniqueKeyLoader)
+    except OSError as error:
+        raise InputError(
+            f"{path}: {error.strerror}; check the path, or make one with `stochflow init`"
+        ) from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(
+            f"{path}, line {line}: {error.problem}; correct it, indenting with spaces"
+        ) from None
+    except (UnicodeDecodeError, yaml.YAMLError):
+        raise InputError(f"{path} is not UTF-8 text; save it again as UTF-8") from None
+    except ValueError as error:
+        raise InputError(f"{path} holds an impossible date ({error}); correct it") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} lists no `studies`; see the example that `stochflow init` writes")
+    return content
+
+
+def validate_config(content: Mapping[str, Any]) -> Config:
+    try:
+        return Config.model_validate(content)
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing, and a wrong kind makes every key wrong.
+        first = min(
+            error.errors(),
+            key=lambda e: (
+                e["loc"][-1:] != ("kind",) or e["type"] == "missing",
+                e["type"] != "extra_forbidden",
+            ),
+        )
+        raise InputError(_sentence(first)) from None
+
+
+def _sentence(error: ErrorDetails) -> str:
+    location, subject = error["loc"], "config"
+    owner: type[Settings] = Config
+    if location[:1] == ("studies",) and len(location) > 1:
+        subject, owner, location = f"study '{location[1]}'", FieldStudy, location[2:]
+    keys = [key for key in location if isinstance(key, str) and key.strip() and key != "[key]"]
+    if error["type"] in ("extra_forbidden", "invalid_key"):
+        known = NESTED.get(keys[0], owner).model_fields if len(keys) > 1 else owner.model_fields
+        close = get_close_matches(str(location[-1]).lower(), known, 1)
+        remedy = (
+            f"write `{close[0]}` if that is meant"
+            if close
+            else "`stochflow reference` lists the keys"
+        )
+        return f"{subject}: there is no key `{location[-1]}`; {remedy}"
+    if error["type"] == "missing" and isinstance(location[-1], str):
+        return f"{subject}: the key `{'.'.join(keys)}` is missing; add it"
+    place = f"{subject}, key `{'.'.join(keys)}`" if keys else subject
+    if error["type"] == "value_error":
+        return f"{place}: {error['ctx']['error']}"
+    given = "an empty value" if error["input"] is None else repr(error["input"])[:60]
+    wanted = re.sub(r"^\w+ should", "it should", error["msg"]).partition(" or instance")[0]
+    return f"{place}: {given} will not do; {wanted[0].lower()}{wanted[1:]}"

@@ -1,0 +1,1 @@
+"""Random fields from measurements, as polynomial chaos."""

@@ -1,0 +1,101 @@
+"""Karhunen-Loève reduction (Das 2008, section 2.2.1)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from stochflow.errors import InputError
+from stochflow.field.methods.recipe import KEPT_POINT_VARIANCE, KEPT_VARIANCE
+from stochflow.numerics.arrays import Array, centre, ratio, spread
+
+NEGLIGIBLE_VARIANCE = 1e-13  # of the first mode's: what rounding leaves in a Gram matrix
+WIDEST_SCALES = 1e4  # beyond this ratio of standard deviations, quiet points would be lost in it
+
+
+@dataclass(frozen=True)
+class KarhunenLoeve:
+    """Y ≈ mean + scale · Σₖ √λₖ Zₖ vectors[k], with uncorrelated Zₖ of unit variance."""
+
+    mean: Array
+    scale: Array
+    vectors: Array
+    spectrum: Array
+    """Eigenvalues, largest first: those of the kept modes, then any others that were computed."""
+    total_variance: float
+
+    @property
+    def count(self) -> int:
+        return len(self.vectors)
+
+    @property
+    def modes(self) -> Array:
+        """The field's change per standard deviation of each variable."""
+        return np.asarray(np.sqrt(self.spectrum[: self.count, None]) * self.vectors * self.scale)
+
+    def scores(self, realizations: Array) -> Array:
+        """The variables Z of each realization."""
+        projected = (realizations - self.mean) @ (self.vectors / self.scale).T
+        return ratio(projected, np.sqrt(self.spectrum[: self.count]))
+
+    def aligned_with(self, other: "KarhunenLoeve") -> "KarhunenLoeve":
+        """The same modes with the other's signs, padded to its count with modes of no variance."""
+        shared = min(self.count, other.count)
+        vectors, spectrum = other.vectors.copy(), np.zeros(other.count)
+        overlap = np.einsum("kp,kp->k", self.vectors[:shared], vectors[:shared])
+        vectors[:shared] = np.copysign(1, overlap)[:, None] * self.vectors[:shared]
+        spectrum[:shared] = self.spectrum[:shared]
+        return replace(self, vectors=vectors, spectrum=spectrum)
+
+
+def karhunen_loeve(
+    realizations: Array,
+    modes: int | None = None,
+    variance: float = KEPT_VARIANCE,
+    point_variance: float = KEPT_POINT_VARIANCE,
+) -> KarhunenLoeve:
+    """Keep `modes` modes, or enough for the given shares of the total and of each point's variance.
+
+    Each mode's first large entry is positive. The eigenproblem has the size of the smaller side,
+    realizations or points.
+    """
+    mean, deviations = centre(realizations)
+    stds = spread(deviations)
+    if not stds.any():
+        raise InputError("no point varies between realizations; check `columns` and `detrend`")
+    scale = np.ones(len(stds))
+    if stds.max() > WIDEST_SCALES * stds[stds > 0].min():
+        scale = np.where(stds > 0, stds, 1)
+        deviations /= scale
+    spectrum, vectors = _eigenpairs(deviations, modes)
+    variances = (stds / scale) ** 2
+    vectors[:, stds == 0] = 0
+    if modes is None:
+        kept = np.cumsum(spectrum[:, None] * vectors**2, axis=0)
+        enough = kept.sum(axis=1) >= variance * variances.sum()
+        enough &= np.all(kept >= point_variance * variances, axis=1)
+        vectors = vectors[: np.count_nonzero(~enough) + 1]
+    return KarhunenLoeve(mean, scale, _with_fixed_signs(vectors), spectrum, float(variances.sum()))
+
+
+def _eigenpairs(deviations: Array, modes: int | None) -> tuple[Array, Array]:
+    rows, points = deviations.shape
+    gram = deviations @ deviations.T if rows < points else deviations.T @ deviations
+    if modes is not None and len(gram) > max(30 * modes, 300):
+        from scipy.sparse.linalg import eigsh  # slow to import, and small studies never come here
+
+        start = np.random.default_rng(0).standard_normal(len(gram))
+        values, vectors = eigsh(gram, modes, which="LA", v0=start, tol=1e-12)
+    else:
+        values, vectors = np.linalg.eigh(gram)
+    kept = np.argsort(-values)[: np.count_nonzero(values > NEGLIGIBLE_VARIANCE * values.max())]
+    values, vectors = values[kept[:modes]], vectors.T[kept[:modes]]
+    if rows < points:
+        vectors = vectors @ deviations / np.sqrt(values)[:, None]
+    return values / (rows - 1), vectors
+
+
+def _with_fixed_signs(vectors: Array) -> Array:
+    # Not the largest entry: in a symmetric field two of opposite sign tie for that.
+    sizes = np.abs(vectors)
+    first_large = np.argmax(sizes > 0.6 * sizes.max(axis=1, keepdims=True), axis=1)
+    return np.asarray(np.sign(vectors[np.arange(len(vectors)), first_large])[:, None] * vectors)

@@ -1,0 +1,145 @@
+"""A user's file as a record: readings by time and sensor."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stochflow.errors import InputError
+from stochflow.field.settings import Preprocessing
+from stochflow.numerics.arrays import Array
+from stochflow.runtime.reading.table import Table, find_name, read_table
+from stochflow.runtime.reading.values import (
+    Clock,
+    is_numeric,
+    numbers,
+    texts,
+    times,
+    why_not_readings,
+)
+
+SUMMARY_LABEL = re.compile(
+    r"(grand |sub)?totals?|sum(me)?|mean|average|avg|median|std|min|max|gesamt", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    table: Table
+    sensors: list[str]
+    readings: Array
+    """A row per time and a column per sensor, with NaN for the missing."""
+    clock: Clock | None
+    rows: Array
+    """Where each row of readings is in the table."""
+    ignored: dict[str, str]
+    """Columns that were not taken for sensors, and why."""
+
+    @property
+    def times(self) -> Array:
+        return self.clock.values if self.clock else self.rows.astype(float)
+
+    def place(self, row: int) -> str:
+        if self.clock and not np.isnan(self.times[row]):
+            return self.clock.text(self.times[row])
+        return self.table.place(self.rows[row])
+
+    def reordered(self, order: Array) -> "Record":
+        clock = self.clock and replace(self.clock, values=self.times[order])
+        return replace(self, readings=self.readings[order], clock=clock, rows=self.rows[order])
+
+
+def read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | None) -> Record:
+    """With the given sensors, or all that the file has."""
+    table = read_table(path, settings)
+    time = settings.time and table.name(settings.time)
+    clock = times(table, time) if time else None
+    if clock and settings.sensor and settings.value:
+        return _from_long(
+            table, clock, table.name(settings.sensor), table.name(settings.value), sensors
+        )
+    _refuse_summary_row(table)
+    ignored = {}
+    if sensors is None:
+        reasons = {name: why_not_readings(table, name) for name in table.columns if name != time}
+        ignored = {name: reason for name, reason in reasons.items() if reason}
+        sensors = [name for name in reasons if name not in ignored]
+        if not sensors:
+            raise InputError(f"{path} has no column of readings; name them under `columns`")
+    names = list(
+        dict.fromkeys(name if name in table.columns else table.name(name) for name in sensors)
+    )
+    readings = np.empty((len(table), len(names)), order="F")
+    for place, name in enumerate(names):
+        readings[:, place] = numbers(table, name)
+    record = Record(table, names, readings, clock, np.arange(len(table)), ignored)
+    return _in_time_order(record) if clock else record
+
+
+def _refuse_summary_row(table: Table) -> None:
+    for name, column in table.columns.items():
+        if not is_numeric(column) and SUMMARY_LABEL.fullmatch(str(column[-1]).strip(" :")):
+            raise table.fault(
+                name, len(table) - 1, "marks a summary, not a measurement; delete the row"
+            )
+
+
+def _in_time_order(record: Record) -> Record:
+    """Rows that repeat whole count once. If times still repeat, a clock was set back: then the
+    file's order stands, and the jump ends a segment like any gap."""
+    repeated = pd.Series(record.times).duplicated(keep=False).to_numpy() & ~np.isnan(record.times)
+    rows = np.flatnonzero(repeated)
+    copies = rows[
+        pd.DataFrame(np.column_stack([record.times[rows], record.readings[rows]])).duplicated()
+    ]
+    kept = np.delete(np.arange(len(repeated)), copies)
+    known = record.times[kept][~np.isnan(record.times[kept])]
+    if len(np.unique(known)) == len(known):
+        return record.reordered(kept[np.argsort(record.times[kept], kind="stable")])
+    directions = np.sign(np.diff(known))
+    if np.mean(directions == 0) >= 0.3:
+        raise InputError(
+            f"{record.table.path} has several rows for each time; if it is a long table, name its "
+            "columns under `sensor` and `value`, and otherwise give the times in full"
+        )
+    return record.reordered(kept if directions.sum() >= 0 else kept[::-1])
+
+
+def _from_long(
+    table: Table, clock: Clock, sensor: str, value: str, sensors: Sequence[str] | None
+) -> Record:
+    frame = pd.DataFrame(
+        {"time": clock.values, "sensor": texts(table, sensor), "value": numbers(table, value)}
+    )
+    frame = frame.dropna(subset=["time", "sensor"]).drop_duplicates()
+    present = sorted(frame["sensor"].unique(), key=_natural)
+    names = [find_name(name, present, f"{table.path} has no sensor") for name in sensors or present]
+    frame = frame[frame["sensor"].isin(names)]
+    if (repeated := frame.duplicated(["time", "sensor"])).any():
+        problem = "has a second reading at this time; delete one, or give the times with their zone"
+        raise table.fault(sensor, int(repeated.idxmax()), problem)
+    if frame.empty:
+        raise InputError(
+            f"{table.path} has no row with a time and a sensor; check `time` and `sensor`"
+        )
+    wide = frame.pivot(index="time", columns="sensor", values="value").sort_index()[
+        list(dict.fromkeys(names))
+    ]
+    rows = frame.index.to_series().groupby(frame["time"]).min().to_numpy()
+    return Record(
+        table,
+        list(wide.columns),
+        wide.to_numpy(),
+        replace(clock, values=wide.index.to_numpy()),
+        rows,
+        {},
+    )
+
+
+def _natural(name: str) -> list[str | float]:
+    """Sorts 2 before 10, so that the result does not depend on the order of the rows."""
+    pieces = re.split(r"(\d+(?:\.\d+)?)", name)
+    return [float(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

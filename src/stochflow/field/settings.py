@@ -1,0 +1,189 @@
+"""The config keys of a field study, grouped by the step that they affect."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+
+from stochflow.field.methods.recipe import (
+    KEPT_POINT_VARIANCE,
+    KEPT_VARIANCE,
+    BasisName,
+    DensityName,
+    Grouping,
+    Recipe,
+    Trend,
+    check_maxent_modes,
+)
+from stochflow.runtime.settings import (
+    AnyCase,
+    InputFile,
+    Integer,
+    Level,
+    OneOrMore,
+    OrAuto,
+    Settings,
+    Study,
+    TableFormat,
+)
+
+Moment = Annotated[str, BeforeValidator(str)]
+
+
+def _pairs(value: Any) -> Any:
+    return (
+        [value] if isinstance(value, list) and value and not isinstance(value[0], list) else value
+    )
+
+
+class Simulation(Settings):
+    simulate: AnyCase[Literal["lognormal_field", "thermistor_chain"]] = Field(
+        description="The example to simulate."
+    )
+    rows: Integer = Field(
+        1500, ge=1, le=1_000_000, description="Realizations, or minutes of the chain."
+    )
+
+
+Source = Annotated[
+    Annotated[OneOrMore[InputFile], Tag("")] | Annotated[Simulation, Tag(" ")],
+    Discriminator(lambda value: " " if isinstance(value, dict | Simulation) else ""),
+]
+
+
+class Preprocessing(TableFormat):
+    columns: OneOrMore[str] | None = Field(
+        None, description="The sensors. By default, every column that holds readings."
+    )
+    time: str | None = Field(None, description="The column of times: dates or plain numbers.")
+    sensor: str | None = Field(
+        None, description="In a long table, the column that names the sensor."
+    )
+    value: str | None = Field(None, description="In a long table, the column of readings.")
+    segment: Integer = Field(1, ge=1, description="Consecutive rows that make one realization.")
+    windows: Annotated[list[tuple[Moment, Moment]], BeforeValidator(_pairs)] | None = Field(
+        None, description="`[first, last]` times to use, both included. By default, all."
+    )
+    quiescent: bool = Field(False, description="Keep only calm spells.")
+    glitches: AnyCase[Literal["drop", "keep"]] = Field(
+        "drop", description="What to do with isolated bad readings in a time series."
+    )
+    detrend: AnyCase[Trend] = Field(
+        "none",
+        description="Trend taken from each sensor's segment or, without `segment`, from each row.",
+    )
+    normalize: bool = Field(False, description="Divide the fluctuations by the trend.")
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if (self.sensor or self.value) and not (self.sensor and self.value and self.time):
+            raise ValueError("a long table needs `time`, `sensor` and `value`; add those missing")
+        if self.windows and not self.time:
+            raise ValueError("`windows` needs times; name their column under `time`")
+        if self.normalize and self.detrend == "none":
+            raise ValueError("`normalize` divides by the trend; add `detrend: mean` or `linear`")
+        if self.quiescent and self.segment < 2:
+            raise ValueError("`quiescent` chooses among segments; add `segment`")
+        if self.detrend == "linear" and self.segment == 2:
+            raise ValueError("a linear trend leaves nothing of two rows; raise `segment`")
+        return self
+
+
+class Reduction(Settings):
+    modes: OrAuto[Annotated[Integer, Field(ge=1)]] = Field(
+        None, description="Karhunen-Loève modes to keep. By default, as the next two keys require."
+    )
+    variance: float = Field(
+        KEPT_VARIANCE, gt=0, le=1, description="Share of the total variance to keep."
+    )
+    point_variance: float = Field(
+        KEPT_POINT_VARIANCE, ge=0, le=1, description="Share of each point's variance to keep."
+    )
+
+
+class Choice(Settings):
+    density: AnyCase[Literal["auto", DensityName]] = Field(
+        "auto", description="`auto` compares them on held-out data."
+    )
+    order: OrAuto[Annotated[Integer, Field(ge=1, le=30)]] = Field(
+        None, description="Total degree of the chaos. By default, chosen on held-out data."
+    )
+    basis: AnyCase[BasisName] = Field(
+        Recipe.basis, description="For a normal germ or a uniform one."
+    )
+    components: OrAuto[Annotated[Integer, Field(ge=1, le=64)]] = Field(
+        None, description="`mixture`: number of components. By default, chosen on held-out data."
+    )
+    moments: Integer = Field(
+        Recipe.moments, ge=2, le=8, description="`maxent`: highest power of one variable to match."
+    )
+    mixed_moments: Integer = Field(
+        Recipe.mixed_moments,
+        ge=2,
+        le=6,
+        description="`maxent`: highest degree of a product to match.",
+    )
+    margin: OrAuto[Annotated[float, Field(ge=0, le=5)]] = Field(
+        None,
+        description="`maxent`: how far its box reaches past the data, in sides. By default, from the tails.",
+    )
+    bins: OrAuto[Annotated[Integer, Field(ge=2, le=128)]] = Field(
+        None,
+        description="`conditional`, `marginals`: histogram bins per variable. By default `conditional` chooses, and `marginals` uses the sorted values.",
+    )
+    block: Integer = Field(
+        Recipe.block, ge=1, le=3, description="`conditional`: variables per block."
+    )
+    grouping: AnyCase[Grouping] = Field(
+        Recipe.grouping, description="`conditional`: which variables share a block."
+    )
+
+    @model_validator(mode="after")
+    def _suits_density(self) -> Self:
+        if self.density == "mixture" and (self.basis != "hermite" or self.order not in (None, 1)):
+            raise ValueError("`mixture` is a Hermite chaos of order 1; remove `basis` and `order`")
+        return self
+
+
+class Uncertainty(Level):
+    intervals: AnyCase[Literal["bootstrap", "fisher"]] = Field(
+        "bootstrap", description="`fisher` needs `density: maxent`."
+    )
+    replicates: Integer = Field(199, ge=19, le=100_000, description="Resamples of the bootstrap.")
+
+    @model_validator(mode="after")
+    def _reaches_level(self) -> Self:
+        needed = round(2 / (1 - self.level)) - 1
+        if self.intervals == "bootstrap" and self.replicates < needed:
+            raise ValueError(
+                f"`level: {self.level}` needs {needed} `replicates` or more; raise that key"
+            )
+        return self
+
+
+class Interpolation(Settings):
+    interpolate: dict[str, OneOrMore[float]] | None = Field(
+        None, min_length=1, description="Unmeasured points, as `name: position`."
+    )
+    positions: dict[str, OneOrMore[float]] | None = Field(
+        None, description="`sensor: position`. By default, the number that ends each sensor's name."
+    )
+
+
+class Labels(Settings):
+    units: str | None = Field(None, description="Units of the readings, for the figures.")
+
+
+class FieldStudy(Study, Labels, Interpolation, Uncertainty, Choice, Reduction, Preprocessing):
+    kind: AnyCase[Literal["field"]] = Field(description="The kind of study.")
+    data: Source = Field(description="A table, a list of independent records, or `{simulate: …}`.")
+    ensemble: bool = Field(
+        False, description="Also draw samples that carry the model's uncertainty."
+    )
+
+    @model_validator(mode="after")
+    def _suits_maxent(self) -> Self:
+        if self.density == "maxent" and self.modes:
+            check_maxent_modes(self.modes)
+        if self.intervals == "fisher" and self.density != "maxent":
+            raise ValueError("`intervals: fisher` needs `density: maxent`; add that, or remove it")
+        return self

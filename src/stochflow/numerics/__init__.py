@@ -1,0 +1,1 @@
+"""Numerical tools that are not tied to one kind of study."""

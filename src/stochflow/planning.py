@@ -1,0 +1,81 @@
+"""What the rules need to know: each job's command, and what must change for it to run again.
+
+Snakemake imports this at every start, so it imports no numerical library.
+"""
+
+import hashlib
+import json
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from stochflow.config import Config
+from stochflow.errors import ERROR_MARK
+
+PACKAGE = Path(__file__).parent
+IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# Ranks get a core each, and sums must not depend on how a library splits them among threads.
+ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
+
+
+def workflow_root() -> Path:
+    """The folder that holds workflow/ and scripts/: the checkout, or the copy in a wheel."""
+    checkout = PACKAGE.parents[1]
+    return checkout if (checkout / "workflow" / "Snakefile").is_file() else PACKAGE / "bundle"
+
+
+@cache
+def _imported(source: Path) -> list[Path]:
+    files = []
+    for module, names in IMPORT.findall(source.read_text(encoding="utf-8")):
+        base = PACKAGE.joinpath(*module.split("."))
+        files += [base.with_suffix(".py"), base.with_suffix(".html")]
+        files += [base / f"{name}.py" for name in re.findall(r"\w+", names)]
+    return [file for file in files if file.is_file()]
+
+
+@cache
+def code_fingerprint(script: Path) -> str:
+    """A hash of a script and of all that it imports from this package, which Snakemake cannot see."""
+    files = [script]
+    for file in files:
+        files += [other for other in dict.fromkeys(_imported(file)) if other not in files]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def job_text(config: Config, study: str, name: str, keys: set[str], seeded: bool) -> str:
+    """A job as its script receives it, with the given settings only."""
+    settings = config.studies[study].model_dump(mode="json", include=keys) if keys else {}
+    return json.dumps(
+        {
+            "study": study,
+            "name": name,
+            "settings": settings,
+            "seed": config.seed if seeded else None,
+        }
+    )
+
+
+def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> str:
+    return json.dumps({"inputs": dict(inputs.items()), "outputs": dict(outputs.items())})
+
+
+def launcher(script: Path, ranks: int | None) -> str:
+    """The start of a job's command; `ranks` is None for a step that does not use MPI."""
+    words = [sys.executable, "-P", str(script)]
+    if ranks is not None:
+        mpiexec = shutil.which("mpiexec", path=Path(sys.executable).parent) or "mpiexec"
+        words = [mpiexec, "-n", str(ranks), sys.executable, "-P", "-m", "mpi4py", str(script)]
+    return f"{ONE_THREAD} {shlex.join(words)}"
+
+
+def recorded_errors(results: Path, since: float) -> list[str]:
+    """The sentences that failed jobs left in their logs."""
+    logs = [log for log in sorted(results.glob("*/logs/*.log")) if log.stat().st_mtime >= since]
+    lines = (line for log in logs for line in log.read_text("utf-8", "replace").splitlines())
+    return list(dict.fromkeys(line for line in lines if line.startswith(ERROR_MARK)))

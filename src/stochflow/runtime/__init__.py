@@ -1,0 +1,1 @@
+"""What every step needs: tables, MPI, seeds, figures and reports."""

@@ -1,0 +1,43 @@
+"""Writing files so that a reader finds the whole of one or none of it."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def partial(path: Path) -> Path:
+    return path.with_name(f".{path.name}.partial")
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A place to write a file or folder, which moves to `path` if the block ends well."""
+    scratch = partial(path)
+    remove(scratch)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield scratch
+        if path.is_dir():
+            remove(path)
+        scratch.replace(path)
+    finally:
+        remove(scratch)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

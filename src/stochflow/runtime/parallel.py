@@ -1,0 +1,48 @@
+"""Sharing numbered blocks of work among MPI ranks.
+
+A block's result depends on its number alone, so no table depends on the number of ranks. Scripts
+run under `python -m mpi4py`, which ends every rank when one fails.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TypeVar
+
+from mpi4py import MPI
+
+from stochflow.runtime.files import atomic, partial
+from stochflow.runtime.step import Step
+
+T = TypeVar("T")
+WORLD = MPI.COMM_WORLD
+IS_ROOT = WORLD.rank == 0
+
+
+def share(step: Step, work: Callable[[int], T], count: int) -> Iterator[T]:
+    """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time."""
+
+    def results() -> Iterator[T]:
+        for first in range(0, count, WORLD.size):
+            block = first + WORLD.rank
+            own = [work(block)] if block < count else []
+            for rank in range(WORLD.size):
+                yield from WORLD.bcast(own, root=rank)
+
+    if not IS_ROOT:
+        return results()
+    print(f"{count} blocks on {WORLD.size} ranks", file=sys.stderr)
+    return step.progress(results(), count)
+
+
+def write_parts(step: Step, folder: Path, write: Callable[[Path, int], None], count: int) -> None:
+    """Have each block write its own part of a table, which appears when all have."""
+
+    def write_part(block: int) -> None:
+        write(partial(folder) / f"part-{block:07d}.parquet", block)
+
+    with atomic(folder) if IS_ROOT else nullcontext():
+        WORLD.barrier()
+        for _ in share(step, write_part, count):
+            pass

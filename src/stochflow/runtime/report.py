@@ -1,0 +1,99 @@
+"""A study's summary.json and self-contained report.html, and the index of all studies."""
+
+import base64
+import json
+import platform
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from stochflow.runtime.files import write_text
+from stochflow.runtime.step import Step
+
+PACKAGES = ("stochflow", "numpy", "scipy", "pandas", "pyarrow", "matplotlib", "mpi4py", "snakemake")
+
+
+@dataclass(frozen=True)
+class Check:
+    """Passes if the value is at most the limit or, with `at_least`, at least."""
+
+    name: str
+    value: float
+    limit: float
+    advice: str
+    unit: str = ""
+    at_least: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.value >= self.limit if self.at_least else self.value <= self.limit)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str
+    rows: Sequence[Mapping[str, Any]] = ()
+    figures: Sequence[tuple[str, str]] = ()
+    """Name and caption. A figure that was not drawn is passed over."""
+
+
+@dataclass(frozen=True)
+class Report:
+    answer: str
+    simulated: bool
+    checks: Sequence[Check]
+    sections: Sequence[Section]
+    findings: Mapping[str, Any]
+    """Choices, diagnostics and input hashes, for summary.json."""
+
+
+def write_report(step: Step, report: Report) -> None:
+    summary = {
+        "study": step.study,
+        "kind": step.settings["kind"],
+        "answer": report.answer,
+        "simulated": report.simulated,
+        "passed": all(check.passed for check in report.checks),
+        "checks": [asdict(check) | {"passed": check.passed} for check in report.checks],
+        **report.findings,
+        "seed": step.seed,
+        "settings": step.settings,
+        "versions": {"python": platform.python_version()}
+        | {name: version(name) for name in PACKAGES},
+    }
+    pictures = {
+        path.stem: base64.b64encode(path.read_bytes()).decode()
+        for path in step.inputs["figures"].glob("*.png")
+    }
+    write_text(
+        step.outputs["summary"],
+        json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False) + "\n",
+    )
+    write_text(
+        step.outputs["report"], _page(summary=summary, sections=report.sections, pictures=pictures)
+    )
+
+
+def write_index(path: Path) -> None:
+    """List every study in the folder, those of other configs too."""
+    files = sorted(path.parent.glob("*/summary.json"))
+    summaries = [json.loads(file.read_text(encoding="utf-8")) for file in files]
+    write_text(path, _page(studies=[summary for summary in summaries if "study" in summary]))
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+    return f"{value:,}" if isinstance(value, int) else "–" if value is None else value
+
+
+def _page(**values: Any) -> str:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["shown"] = _shown
+    template = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+    return environment.from_string(template).render(values)

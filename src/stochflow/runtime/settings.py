@@ -1,0 +1,95 @@
+"""What the settings of every kind share. Planning imports this, so it imports no NumPy."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+T = TypeVar("T")
+MOST_DRAWS = 1_000_000_000
+
+
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _whole_number(value: Any) -> Any:
+    """YAML reads 1e5 as text, and `true` would pass for 1."""
+    if isinstance(value, bool):
+        return str(value)
+    with suppress(ValueError):
+        return float(value) if isinstance(value, str) else value
+    return value
+
+
+def _existing_file(path: Path) -> Path:
+    if not (path := path.expanduser()).is_file():
+        raise ValueError(f"there is no file {path}; give its path from {Path.cwd()}, or in full")
+    return path
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+AnyCase = Annotated[T, BeforeValidator(_lower_case)]
+OneOrMore = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+Integer = Annotated[int, BeforeValidator(_whole_number)]
+InputFile = Annotated[Path, AfterValidator(_existing_file)]
+
+
+def _auto_as_none(value: Any) -> Any:
+    return None if _lower_case(value) == "auto" else value
+
+
+OrAuto = Annotated[T | None, BeforeValidator(_auto_as_none)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+
+class TableFormat(Settings):
+    header: Integer | None = Field(
+        None,
+        ge=0,
+        description="Line of the column names, or 0 if there are none. Found if not given.",
+    )
+    sheet: str | None = Field(None, description="The sheet to read, in a workbook with several.")
+    decimal: Literal[".", ","] | None = Field(
+        None, description="The decimal mark, where a value such as `1,234` leaves it open."
+    )
+    day_first: bool | None = Field(
+        None,
+        description="Whether `01/02/2024` is in February, where no date in the file settles it.",
+    )
+    missing: OneOrMore[str] | None = Field(
+        None, description="Values that mean no reading, besides the usual ones."
+    )
+
+
+class Draws(Settings):
+    draws: Integer = Field(10_000, ge=10, le=MOST_DRAWS, description="Number of samples.")
+
+
+class Level(Settings):
+    level: float = Field(0.95, gt=0, lt=1, description="Probability of the intervals.")
+
+
+class Resources(Settings):
+    ranks: Integer | None = Field(None, ge=1, description="Most MPI ranks of one step.")
+    mem_mb: Integer = Field(2000, ge=1, description="Memory that a step asks for, in MB per rank.")
+    runtime: Integer = Field(60, ge=1, description="Time that a step asks for, in minutes.")
+
+
+class Study(Draws, Level):
+    resources: Resources = Field(
+        Resources(), description="Limits and requests for the study's jobs."
+    )

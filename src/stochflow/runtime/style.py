@@ -1,0 +1,56 @@
+"""The one figure style: journal column widths, the Okabe-Ito colours, PDF and PNG."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from stochflow.runtime.files import atomic
+
+DATA, MODEL, ACCENT, MUTED = "#000000", "#0072B2", "#D55E00", "#8A8A8A"
+COLOURS = [MODEL, ACCENT, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+ONE_COLUMN, TWO_COLUMNS = 3.5, 7.2  # inches
+
+STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.linewidth": 0.6,
+    "axes.titlesize": "medium",
+    "axes.formatter.useoffset": False,
+    "font.size": 8,
+    "legend.frameon": False,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.5,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+}
+
+
+def panels(
+    rows: int = 1, columns: int = 1, height: float = 2.5, wide: bool = True, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure and its axes, as a flat array."""
+    figure = Figure((TWO_COLUMNS if wide else ONE_COLUMN, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **options).ravel()
+
+
+def plain(text: object, longest: int = 28) -> str:
+    """A user's text as a label: short, and never taken for mathematics."""
+    text = str(text)
+    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
+
+
+def save_figures(folder: Path, drawings: Mapping[str, Callable[[], Figure | None]]) -> None:
+    """Write each figure as PDF and PNG, the same bytes every time. A drawing may decline."""
+    with atomic(folder) as scratch, mpl.rc_context(STYLE):
+        scratch.mkdir()
+        for name, draw in drawings.items():
+            if figure := draw():
+                figure.savefig(scratch / f"{name}.png", pil_kwargs={"compress_level": 3})
+                figure.set_layout_engine("none")  # laying out again would double the time
+                figure.savefig(scratch / f"{name}.pdf", metadata={"CreationDate": None})

@@ -1,0 +1,110 @@
+import logging
+import re
+import sys
+import time
+from pathlib import Path
+
+from stochflow import planning
+from stochflow.config import read_config, validate_config
+from stochflow.errors import ERROR_MARK, InputError
+from stochflow.runtime.files import fingerprint, remove
+
+ROOT = Path(str(workflow.current_basedir)).parents[1]
+ENVIRONMENT = str(ROOT / "envs" / "stochflow.yaml")
+COMMAND = "{params.launcher} {params.job:q} {params.files:q} 2> {log:q}"
+STARTED = time.time()
+OPTIONAL_TABLES = {}
+
+
+def load_config():
+    """The user's config or, without one, the examples. A `configfile:` would merge the two."""
+    files = workflow.config_settings.configfiles
+    try:
+        for file in files:
+            read_config(Path(file))  # Snakemake's own reader passes over a repeated key
+        if files or "studies" in config:
+            return validate_config(config)
+        return validate_config(read_config(ROOT / "config" / "config.yaml") | config)
+    except InputError as error:
+        print(f"{ERROR_MARK}{error}.", file=sys.stderr)
+        sys.exit(1)
+
+
+CONFIG = load_config()
+STUDIES = CONFIG.studies
+RESULTS = CONFIG.results_dir.as_posix()
+
+
+def studies_of(kind):
+    """A pattern for the names of one kind's studies."""
+    return "|".join(re.escape(name) for name in STUDIES if STUDIES[name].kind == kind) or "(?!)"
+
+
+def settings(wildcards):
+    return STUDIES[wildcards[0]]
+
+
+def step(script, *stages, seeded=False, mpi=False):
+    """A rule's params. `job` and `code` are tracked: a change in either runs the job again.
+
+    A stage is a group of settings, or the name of one.
+    """
+    path = ROOT / "scripts" / script
+    groups = [[stage] if isinstance(stage, str) else stage.model_fields for stage in stages]
+    keys = {key for group in groups for key in group} - {"resources"}
+    return {
+        "job": lambda wildcards: planning.job_text(
+            CONFIG, wildcards[0] if wildcards else "", path.stem, keys, seeded
+        ),
+        "code": lambda wildcards: planning.code_fingerprint(path),
+        "launcher": lambda wildcards, threads: planning.launcher(path, threads if mpi else None),
+        "files": lambda wildcards, input, output: planning.files_text(input, output),
+    }
+
+
+def ranks(useful):
+    """Threads of an MPI rule, one per rank: all of Snakemake's cores, if there is work for them."""
+
+    def count(wildcards):
+        study = settings(wildcards)
+        return min(workflow.cores, useful(study), study.resources.ranks or workflow.cores)
+
+    return count
+
+
+def user_files(paths):
+    """Inputs whose content decides a rerun, through `contents`, and whose dates do not."""
+    return [ancient(str(path)) for path in paths]
+
+
+def contents(paths):
+    return [fingerprint(path) for path in paths]
+
+
+RESOURCES = {
+    "mem_mb": lambda wildcards, threads: threads * settings(wildcards).resources.mem_mb,
+    "runtime": lambda wildcards: settings(wildcards).resources.runtime,
+}
+
+
+def finish():
+    """Remove tables that an earlier config asked for, which would pass for current ones."""
+    for name, study in STUDIES.items():
+        for table, wanted in OPTIONAL_TABLES[study.kind](study).items():
+            if not wanted:
+                remove(CONFIG.results_dir / name / f"{table}.parquet")
+        if (page := CONFIG.results_dir / name / "report.html").is_file():
+            print(f"Report: {page}")
+
+
+def is_not_explained(record):
+    """Snakemake's account of a failed job would bury the sentence that the job left."""
+    return record.levelno < logging.ERROR or not planning.recorded_errors(CONFIG.results_dir, STARTED)
+
+
+logger.addFilter(is_not_explained)
+
+
+def explain_failure():
+    for sentence in planning.recorded_errors(CONFIG.results_dir, STARTED):
+        print(sentence, file=sys.stderr)

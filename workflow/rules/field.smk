@@ -1,0 +1,329 @@
+from math import ceil
+
+from stochflow.field import settings as keys
+
+FIELD = f"{RESULTS}/{{field}}"
+
+
+wildcard_constraints:
+    field=studies_of("field"),
+
+
+def field_tables(*names):
+    return {name: f"{FIELD}/{name}.parquet" for name in names}
+
+
+def measured_files(wildcards):
+    data = settings(wildcards).data
+    return data if isinstance(data, list) else []
+
+
+def field_data(wildcards):
+    return user_files(measured_files(wildcards)) or [
+        f"{RESULTS}/{wildcards.field}/simulated.parquet"
+    ]
+
+
+def optional_field_tables(study):
+    return {
+        "simulated": not isinstance(study.data, list),
+        "restored": study.detrend != "none",
+        "cross_checks": study.density == "maxent",
+        "ensemble": study.ensemble,
+        "interpolated_coefficients": study.interpolate,
+        "interpolated_samples": study.interpolate,
+    }
+
+
+def wanted_field_tables(wildcards):
+    tables = optional_field_tables(settings(wildcards))
+    return {name: f"{RESULTS}/{wildcards.field}/{name}.parquet" for name in tables if tables[name]}
+
+
+OPTIONAL_TABLES["field"] = optional_field_tables
+FIT = field_tables("realizations", "reduction", "comparison", "density", "model")
+RANKS_FOR_DRAWS = ranks(lambda study: ceil(study.draws / 1000))
+
+
+rule simulate_field:
+    output:
+        table=f"{FIELD}/simulated.parquet",
+    log:
+        f"{FIELD}/logs/simulate_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/simulate_field.py", "data", seeded=True),
+    shell:
+        COMMAND
+
+
+rule preprocess_field:
+    input:
+        data=field_data,
+    output:
+        **field_tables("realizations", "trends", "origins", "excluded"),
+    log:
+        f"{FIELD}/logs/preprocess_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/preprocess_field.py", keys.Preprocessing),
+        contents=lambda wildcards: contents(measured_files(wildcards)),
+    shell:
+        COMMAND
+
+
+rule reduce_field:
+    input:
+        **field_tables("realizations"),
+    output:
+        **field_tables("reduction"),
+    log:
+        f"{FIELD}/logs/reduce_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/reduce_field.py", keys.Reduction),
+    shell:
+        COMMAND
+
+
+rule choose_density:
+    input:
+        **field_tables("realizations", "reduction"),
+    output:
+        **field_tables("comparison"),
+    log:
+        f"{FIELD}/logs/choose_density.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 6)
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/choose_density.py", keys.Choice, seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule estimate_density:
+    input:
+        **field_tables("realizations", "reduction", "comparison"),
+    output:
+        **field_tables("density"),
+    log:
+        f"{FIELD}/logs/estimate_density.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/estimate_density.py"),
+    shell:
+        COMMAND
+
+
+rule expand_density:
+    input:
+        **field_tables("realizations", "reduction", "comparison", "density"),
+    output:
+        **field_tables("model", "terms"),
+    log:
+        f"{FIELD}/logs/expand_density.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/expand_density.py"),
+    shell:
+        COMMAND
+
+
+rule estimate_intervals:
+    input:
+        **FIT,
+    output:
+        **field_tables("coefficients", "components", "moments", "shrinkage"),
+    log:
+        f"{FIELD}/logs/estimate_intervals.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: ceil(study.replicates / 10) if study.intervals == "bootstrap" else 1)
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/estimate_intervals.py", keys.Uncertainty, seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule sample_field:
+    input:
+        **field_tables("model"),
+    output:
+        samples=directory(f"{FIELD}/samples.parquet"),
+    log:
+        f"{FIELD}/logs/sample_field.log",
+    conda:
+        ENVIRONMENT
+    threads: RANKS_FOR_DRAWS
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/sample_field.py", "draws", seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule restore_trend:
+    input:
+        **field_tables("samples", "trends"),
+    output:
+        restored=directory(f"{FIELD}/restored.parquet"),
+    log:
+        f"{FIELD}/logs/restore_trend.log",
+    conda:
+        ENVIRONMENT
+    threads: RANKS_FOR_DRAWS
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/restore_trend.py", seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule sample_ensemble:
+    input:
+        **FIT,
+    output:
+        ensemble=directory(f"{FIELD}/ensemble.parquet"),
+    log:
+        f"{FIELD}/logs/sample_ensemble.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: study.replicates)
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/sample_ensemble.py", "draws", "replicates", seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule interpolate_field:
+    input:
+        **field_tables("realizations", "model", "samples"),
+    output:
+        coefficients=f"{FIELD}/interpolated_coefficients.parquet",
+        samples=f"{FIELD}/interpolated_samples.parquet",
+    log:
+        f"{FIELD}/logs/interpolate_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/interpolate_field.py", keys.Interpolation),
+    shell:
+        COMMAND
+
+
+rule cross_check_maxent:
+    input:
+        **FIT,
+    output:
+        **field_tables("cross_checks"),
+    log:
+        f"{FIELD}/logs/cross_check_maxent.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/cross_check_maxent.py", seeded=True),
+    shell:
+        COMMAND
+
+
+rule validate_field:
+    input:
+        **field_tables("realizations", "samples"),
+    output:
+        **field_tables("validation"),
+    log:
+        f"{FIELD}/logs/validate_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/validate_field.py", seeded=True),
+    shell:
+        COMMAND
+
+
+rule draw_field:
+    input:
+        **field_tables("realizations", "reduction", "comparison", "samples", "moments", "shrinkage"),
+    output:
+        figures=report(
+            directory(f"{FIELD}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/field_figure.rst",
+            category="{field}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{FIELD}/logs/draw_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/draw_field.py", keys.Labels),
+    shell:
+        COMMAND
+
+
+rule report_field:
+    input:
+        unpack(wanted_field_tables),
+        **FIT,
+        **field_tables(
+            "origins",
+            "excluded",
+            "moments",
+            "validation",
+            "coefficients",
+            "components",
+            "terms",
+            "trends",
+        ),
+        figures=f"{FIELD}/figures",
+    output:
+        summary=f"{FIELD}/summary.json",
+        report=report(
+            f"{FIELD}/report.html",
+            caption="../report/study.rst",
+            category="{field}",
+            subcategory="Report",
+        ),
+    log:
+        f"{FIELD}/logs/report_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("field/report_field.py", keys.FieldStudy, seeded=True),
+    shell:
+        COMMAND
