@@ -6,6 +6,7 @@ SYNC := .uv/bin/uv sync --quiet --frozen --inexact --compile-bytecode --no-pytho
 
 all: install
 	@$(BIN)/stochflow run config/config.yaml
+	@echo "The reports are linked from results/index.html"
 
 install: .venv/installed
 

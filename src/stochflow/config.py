@@ -26,7 +26,8 @@ def _folder_name(name: str) -> str:
         or name == "index.html"
     ):
         raise ValueError(
-            "the name cannot be a folder's; use at most 100 characters, without / \\ { } or a leading dot"
+            "the name cannot be a folder's; use at most 100 characters, without / \\ { } or a "
+            "leading dot"
         )
     return name
 

@@ -41,7 +41,7 @@ def _imported(source: Path) -> list[Path]:
 
 @cache
 def code_fingerprint(script: Path) -> str:
-    """A hash of a script and of all that it imports from this package, which Snakemake cannot see."""
+    """A hash of a script and what it imports from this package, which Snakemake cannot see."""
     files = [script]
     for file in files:
         files += [other for other in dict.fromkeys(_imported(file)) if other not in files]

@@ -38,7 +38,8 @@ def _table(model: type[Settings]) -> str:
             else f"`{json.dumps(default).strip(chr(34))}`"
         )
         rows.append(
-            f"| `{key}` | {'required' if field.is_required() else shown} | {_values(properties[key])} | {field.description} |"
+            f"| `{key}` | {'required' if field.is_required() else shown} | "
+            f"{_values(properties[key])} | {field.description} |"
         )
     return "\n".join(rows) + "\n"
 

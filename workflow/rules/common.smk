@@ -99,7 +99,9 @@ def finish():
 
 def is_not_explained(record):
     """Snakemake's account of a failed job would bury the sentence that the job left."""
-    return record.levelno < logging.ERROR or not planning.recorded_errors(CONFIG.results_dir, STARTED)
+    return record.levelno < logging.ERROR or not planning.recorded_errors(
+        CONFIG.results_dir, STARTED
+    )
 
 
 logger.addFilter(is_not_explained)
@@ -108,3 +110,4 @@ logger.addFilter(is_not_explained)
 def explain_failure():
     for sentence in planning.recorded_errors(CONFIG.results_dir, STARTED):
         print(sentence, file=sys.stderr)
+        logger.disabled = True  # the sentence is the last word

@@ -2,45 +2,16 @@ from math import ceil
 
 from stochflow.field import settings as keys
 
-FIELD = f"{RESULTS}/{{field}}"
+
+include: "field_files.smk"
 
 
 wildcard_constraints:
     field=studies_of("field"),
 
 
-def field_tables(*names):
-    return {name: f"{FIELD}/{name}.parquet" for name in names}
-
-
-def measured_files(wildcards):
-    data = settings(wildcards).data
-    return data if isinstance(data, list) else []
-
-
-def field_data(wildcards):
-    return user_files(measured_files(wildcards)) or [
-        f"{RESULTS}/{wildcards.field}/simulated.parquet"
-    ]
-
-
-def optional_field_tables(study):
-    return {
-        "simulated": not isinstance(study.data, list),
-        "restored": study.detrend != "none",
-        "cross_checks": study.density == "maxent",
-        "ensemble": study.ensemble,
-        "interpolated_coefficients": study.interpolate,
-        "interpolated_samples": study.interpolate,
-    }
-
-
-def wanted_field_tables(wildcards):
-    tables = optional_field_tables(settings(wildcards))
-    return {name: f"{RESULTS}/{wildcards.field}/{name}.parquet" for name in tables if tables[name]}
-
-
-OPTIONAL_TABLES["field"] = optional_field_tables
+# Steps wait for the check, but need not run again because it did.
+CHECKED = f"{FIELD}/.checked"
 FIT = field_tables("realizations", "reduction", "comparison", "density", "model")
 RANKS_FOR_DRAWS = ranks(lambda study: ceil(study.draws / 1000))
 
@@ -60,9 +31,34 @@ rule simulate_field:
         COMMAND
 
 
+rule check_field:
+    input:
+        data=field_data,
+    output:
+        checked=CHECKED,
+    log:
+        f"{FIELD}/logs/check_field.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step(
+            "field/check_field.py",
+            keys.Preprocessing,
+            keys.Reduction,
+            keys.Choice,
+            keys.Interpolation,
+        ),
+        contents=lambda wildcards: contents(measured_files(wildcards)),
+    shell:
+        COMMAND
+
+
 rule preprocess_field:
     input:
         data=field_data,
+        checked=ancient(CHECKED),
     output:
         **field_tables("realizations", "trends", "origins", "excluded"),
     log:
@@ -81,6 +77,7 @@ rule preprocess_field:
 rule reduce_field:
     input:
         **field_tables("realizations"),
+        checked=ancient(CHECKED),
     output:
         **field_tables("reduction"),
     log:
@@ -98,6 +95,7 @@ rule reduce_field:
 rule choose_density:
     input:
         **field_tables("realizations", "reduction"),
+        checked=ancient(CHECKED),
     output:
         **field_tables("comparison"),
     log:
@@ -222,6 +220,7 @@ rule sample_ensemble:
 rule interpolate_field:
     input:
         **field_tables("realizations", "model", "samples"),
+        checked=ancient(CHECKED),
     output:
         coefficients=f"{FIELD}/interpolated_coefficients.parquet",
         samples=f"{FIELD}/interpolated_samples.parquet",

@@ -83,7 +83,7 @@ class FieldFigures:
                 (data, bins, {"fill": True, "color": "0.8", "label": "Measured"}),
                 (samples, 50, {"color": MODEL, "label": "Sampled", "lw": 1.1}),
             ):
-                counts, edges = np.histogram(values, count, span)
+                counts, edges = np.histogram(values, count, (span[0], span[1]))
                 top.stairs(counts / np.diff(edges) / len(values), edges, **style)
             top.set(title=plain(self.points[point]), xlabel=f"{self.quantity} ({self.units})")
             quantiles = [np.quantile(values, levels, method="hazen") for values in (data, samples)]
@@ -145,7 +145,14 @@ class FieldFigures:
             axis.plot(
                 numbers[:kept], values[:kept], "o", color=MODEL, ms=2.5, label=f"Kept ({kept})"
             )
-            axis.plot(numbers[kept:], values[kept:], ".", color=MUTED, ms=2.5, label="Dropped")
+            axis.plot(
+                numbers[kept:],
+                values[kept:],
+                ".",
+                color=MUTED,
+                ms=2.5,
+                label="Dropped" * (kept < len(values)),
+            )
             axis.set_xlabel("Mode")
             axis.xaxis.set_major_locator(MaxNLocator(integer=True))
         left.set(yscale="log", ylabel="Share of the variance (%)")

@@ -21,6 +21,15 @@ ERROR_NAMES = {
     "rank_correlation": "Rank correlation",
     "marginal_densities": "Marginal densities",
 }
+ADVICE = {
+    "mean": "Raise `draws`.",
+    "covariance": "Keep more `modes`, or use `density: mixture`, which matches the covariance.",
+    "rank_correlation": "`density: marginals` matches it best, at some cost in covariance.",
+    "marginal_densities": (
+        "Single points' distributions differ in shape from the data's; see their figure below. "
+        "`density: marginals` matches them best, at some cost in covariance."
+    ),
+}
 MOST_LISTED = 50
 
 
@@ -89,13 +98,12 @@ def _ensemble_shares(path: Path, reduction: KarhunenLoeve) -> dict[str, float]:
 
 def checks(findings: Mapping[str, Any]) -> list[Check]:
     data, validation, intervals = findings["data"], findings["validation"], findings["intervals"]
-    other_model = "Try another `density`, more `modes` or a higher `order`."
     result = [
         Check(
             f"{ERROR_NAMES[row['statistic']]}: error of the samples",
             row["error"],
             row["limit"],
-            other_model,
+            ADVICE[row["statistic"]],
             "%",
         )
         for row in validation["errors"]

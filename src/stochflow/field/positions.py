@@ -31,13 +31,15 @@ def locate(sensors: Sequence[str], settings: Interpolation) -> tuple[list[int], 
     targets = settings.interpolate or {}
     if len({len(place) for place in [*given.values(), *targets.values()]}) > 1:
         raise InputError(
-            "`interpolate` and the sensors' positions differ in length; give all the same coordinates"
+            "`interpolate` and the sensors' positions differ in length; give all the same "
+            "coordinates"
         )
     positions = np.array(list(given.values()))
     weights = interpolation_weights(positions, np.array(list(targets.values())))
     for name, column in zip(targets, weights.T, strict=True):
         if np.isnan(column).any():
             raise InputError(
-                f"`interpolate`: '{name}' lies outside the sensors; move it between them, or remove it"
+                f"`interpolate`: '{name}' lies outside the sensors; move it between them, or "
+                "remove it"
             )
     return [sensors.index(name) for name in given], positions, weights

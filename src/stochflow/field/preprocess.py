@@ -74,7 +74,7 @@ class _Cut:
 
     def excluded(self) -> Iterator[dict[str, Any]]:
         edges = np.flatnonzero(np.diff(self.fates, prepend=-1, append=-1))
-        for start, stop in pairwise(edges):
+        for start, stop in pairwise(edges.tolist()):
             if (fate := self.fates[start]) != USED:
                 sensors = np.flatnonzero(
                     self.faulty[start:stop].any(axis=0) & (fate in (GLITCH, MISSING))
@@ -155,13 +155,14 @@ def _check_count(cuts: list[_Cut], settings: Preprocessing) -> None:
             worst = record.sensors[np.argmax(sum(cut.faulty.sum(axis=0) for cut in cuts))]
             remedy += f", or use `columns` to leave out '{worst}', which misses most values"
         raise InputError(
-            f"{record.table.path}: too few rows, as {fates.sum():,} give {count} complete realizations "
-            f"and {FEWEST_REALIZATIONS} are needed; {remedy}"
+            f"{record.table.path}: too few rows, as {fates.sum():,} give {count} complete "
+            f"realizations and {FEWEST_REALIZATIONS} are needed; {remedy}"
         )
     if points > MOST_POINTS or min(points, count) > MOST_OF_THE_SHORTER_SIDE:
         raise InputError(
-            f"{record.table.path}: {count:,} realizations of {points:,} points are past the limit of "
-            f"{MOST_POINTS:,} points, or of {MOST_OF_THE_SHORTER_SIDE:,} of both; lower `segment` or choose fewer `columns`"
+            f"{record.table.path}: {count:,} realizations of {points:,} points are past the limit "
+            f"of {MOST_POINTS:,} points, or of {MOST_OF_THE_SHORTER_SIDE:,} of both; lower "
+            "`segment` or choose fewer `columns`"
         )
 
 
@@ -180,9 +181,9 @@ def _detrended(
             realization, sensor = crossing[0]
             subject = "the row" if along_rows else f"column '{sensors[sensor]}'"
             raise InputError(
-                f"{origins['file'][realization]}, {origins['start'][realization]}: the trend of {subject} "
-                "passes through or near zero, so `normalize` cannot divide by it; remove `normalize`, "
-                "or use units in which the readings stay away from zero"
+                f"{origins['file'][realization]}, {origins['start'][realization]}: the trend of "
+                f"{subject} passes through or near zero, so `normalize` cannot divide by it; "
+                "remove `normalize`, or use units in which the readings stay away from zero"
             )
         values = values / trends
     return trends.reshape(count, -1), values.reshape(count, -1)

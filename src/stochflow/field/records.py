@@ -120,7 +120,7 @@ def _from_long(
     frame = frame[frame["sensor"].isin(names)]
     if (repeated := frame.duplicated(["time", "sensor"])).any():
         problem = "has a second reading at this time; delete one, or give the times with their zone"
-        raise table.fault(sensor, int(repeated.idxmax()), problem)
+        raise table.fault(sensor, frame.index[repeated][0], problem)
     if frame.empty:
         raise InputError(
             f"{table.path} has no row with a time and a sensor; check `time` and `sensor`"

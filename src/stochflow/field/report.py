@@ -9,7 +9,9 @@ from stochflow.runtime.report import Report, Section
 Findings = Mapping[str, Any]
 DESCRIPTIONS = {
     "conditional": "Histograms of blocks of {modes} modes, as a {basis} chaos of order {order}",
-    "marginals": "Each point's own distribution under a normal copula, as a {basis} chaos of order {order}",
+    "marginals": (
+        "Each point's own distribution under a normal copula, as a {basis} chaos of order {order}"
+    ),
     "maxent": "A maximum-entropy density of {modes} modes, as a {basis} chaos of order {order}",
     "mixture": "A mixture of {components} normal laws on {modes} modes",
     "normal": "A normal law on {modes} modes",
@@ -38,10 +40,11 @@ def _answer(findings: Findings, settings: Mapping[str, Any]) -> str:
     lower, upper = intervals["median_std_bounds"]
     return (
         (
-            f"{description}, fitted to {data['realizations']:,} realizations of {data['points']:,} points. "
-            f"Its {settings['draws']:,} samples miss the data's covariance by {errors['covariance']:.2f}% "
-            f"and their rank correlation by {errors['rank_correlation']:.2f}%. With this much data, a typical "
-            f"point's true standard deviation is {lower:.2f} to {upper:.2f} times the model's "
+            f"{description}, fitted to {data['realizations']:,} realizations of "
+            f"{data['points']:,} points. Its {settings['draws']:,} samples miss the data's "
+            f"covariance by {_percent(errors['covariance'])}% and their rank correlation by "
+            f"{_percent(errors['rank_correlation'])}%. With this much data, a typical point's "
+            f"true standard deviation is {lower:.2f} to {upper:.2f} times the model's "
             f"({100 * intervals['level']:g}% interval)."
         )
         .replace(" 1 modes", " 1 mode")
@@ -49,13 +52,18 @@ def _answer(findings: Findings, settings: Mapping[str, Any]) -> str:
     )
 
 
+def _percent(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{max(value, 1e-4):.2g}"
+
+
 def _samples(findings: Findings) -> Section:
     validation = findings["validation"]
     text = (
         f"Errors are 100 ‖samples − data‖² / ‖data‖², over {validation['draws']:,} draws and "
-        f"{validation['points']:,} points. A resample of the data shows how much of an error is noise; the "
-        "checks allow that much, or 1%. Mean skewness is "
-        f"{validation['sample_skewness']:.2f} in the samples and {validation['data_skewness']:.2f} in the data."
+        f"{validation['points']:,} points. A resample of the data shows how much of an error is "
+        "noise; the checks allow that much, or 1%. Mean skewness is "
+        f"{validation['sample_skewness']:.2f} in the samples and "
+        f"{validation['data_skewness']:.2f} in the data."
     )
     rows = [
         {
@@ -83,7 +91,10 @@ def _data(findings: Findings, settings: Mapping[str, Any]) -> Section:
     if isinstance(settings["data"], dict):
         source = f"The simulated {settings['data']['simulate'].replace('_', ' ')}"
     used = data["rows"] - sum(data["rows_left_out"].values())
-    text = f"{source}: {used:,} of {data['rows']:,} rows were used, from {len(data['sensors']):,} sensors."
+    text = (
+        f"{source}: {used:,} of {data['rows']:,} rows were used, from {len(data['sensors']):,} "
+        "sensors."
+    )
     if data["rows_left_out"]:
         text += " excluded.parquet lists every run of rows that was left out."
     rows = [
@@ -106,7 +117,10 @@ def _data(findings: Findings, settings: Mapping[str, Any]) -> Section:
 
 def _reduction(findings: Findings) -> Section:
     reduction = findings["reduction"]
-    text = f"Kept modes: {reduction['modes']:,}, holding {100 * reduction['variance']:.2f}% of the variance."
+    text = (
+        f"Kept modes: {reduction['modes']:,}, holding {100 * reduction['variance']:.2f}% of the "
+        "variance."
+    )
     if reduction["standardized"]:
         text += " The points differ so much in scale that each was standardized first."
     if findings["model"]["density"] == "marginals":
@@ -120,13 +134,17 @@ def _reduction(findings: Findings) -> Section:
 
 def _choice(findings: Findings) -> Section:
     text = (
-        "Each model was fitted with consecutive blocks of the record held out, and scored on them; a lower "
-        "energy score is better. Novelty well below 1 means that a model replays its training data. Among "
-        "new models within two standard errors of the best score, the simplest with about the least "
-        "mismatch is chosen. Mismatch is the sum of the four errors above."
+        "Each model was fitted with consecutive blocks of the record held out, and scored on "
+        "them; a lower energy score is better. Novelty well below 1 means that a model replays "
+        "its training data. Among new models within two standard errors of the best score, the "
+        "simplest with about the least mismatch is chosen. Mismatch is the sum of the four "
+        "errors above."
     )
     if repair := findings["model"].get("repair"):
-        text += f" The copula's correlation matrix was not positive definite, and was moved by {repair:.2g}%."
+        text += (
+            " The copula's correlation matrix was not positive definite, and was moved by "
+            f"{repair:.2g}%."
+        )
     rows = [
         {
             "Model": row["model"] + " ← chosen" * row["chosen"],
@@ -147,7 +165,10 @@ def _choice(findings: Findings) -> Section:
 
 def _intervals(findings: Findings) -> Section:
     intervals = findings["intervals"]
-    text = "Intervals come from the Fisher information, which takes the modes as known and the realizations as independent."
+    text = (
+        "Intervals come from the Fisher information, which takes the modes as known and the "
+        "realizations as independent."
+    )
     if intervals["intervals"] == "bootstrap":
         length = intervals["block_length"]
         units = (
@@ -155,17 +176,22 @@ def _intervals(findings: Findings) -> Section:
             if length == 1
             else f"blocks of about {length:.0f} consecutive realizations"
         )
-        text = f"Intervals come from running the whole chain again on {intervals['replicates']:,} resamples of {units}."
+        text = (
+            f"Intervals come from running the whole chain again on {intervals['replicates']:,} "
+            f"resamples of {units}."
+        )
     if shares := findings.get("ensemble"):
         text += (
-            f" In ensemble.parquet, limited data cause {100 * shares['median_point']:.1f}% of the variance at "
-            f"the median point, and {100 * shares['rms_deviation']:.1f}% of that of a realization's RMS deviation."
+            f" In ensemble.parquet, limited data cause {100 * shares['median_point']:.1f}% of the "
+            f"variance at the median point, and {100 * shares['rms_deviation']:.1f}% of that of a "
+            "realization's RMS deviation."
         )
     figures = [
         ("moments", "Mean and standard deviation at each point."),
         (
             "shrinkage",
-            "Typical half-width against the amount of data. Coefficients stay wide while the data cannot tell neighbouring modes apart.",
+            "Typical half-width against the amount of data. Coefficients stay wide while the "
+            "data cannot tell neighbouring modes apart.",
         ),
     ]
     return Section("What limited data leave unknown", text, figures=figures)
@@ -174,7 +200,13 @@ def _intervals(findings: Findings) -> Section:
 def _extras(findings: Findings) -> list[Section]:
     if not (interpolation := findings.get("interpolation")):
         return []
-    text = f"Interpolated linearly between the sensors: {', '.join(interpolation['targets'])}. Fluctuations finer than the sensors' spacing are lost."
+    text = (
+        f"Interpolated linearly between the sensors: {', '.join(interpolation['targets'])}. "
+        "Fluctuations finer than the sensors' spacing are lost."
+    )
     if share := interpolation["leave_one_out"]:
-        text += f" Interpolating a measured sensor from the others typically gives {share:.2f} times its standard deviation."
+        text += (
+            f" Interpolating a measured sensor from the others typically gives {share:.2f} times "
+            "its standard deviation."
+        )
     return [Section("Unmeasured points", text)]

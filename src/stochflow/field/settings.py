@@ -124,11 +124,16 @@ class Choice(Settings):
     )
     margin: OrAuto[Annotated[float, Field(ge=0, le=5)]] = Field(
         None,
-        description="`maxent`: how far its box reaches past the data, in sides. By default, from the tails.",
+        description=(
+            "`maxent`: how far its box reaches past the data, in sides. By default, from the tails."
+        ),
     )
     bins: OrAuto[Annotated[Integer, Field(ge=2, le=128)]] = Field(
         None,
-        description="`conditional`, `marginals`: histogram bins per variable. By default `conditional` chooses, and `marginals` uses the sorted values.",
+        description=(
+            "`conditional`, `marginals`: histogram bins per variable. By default `conditional` "
+            "chooses, and `marginals` uses the sorted values."
+        ),
     )
     block: Integer = Field(
         Recipe.block, ge=1, le=3, description="`conditional`: variables per block."

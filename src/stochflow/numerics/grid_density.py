@@ -92,7 +92,9 @@ class _Line:
         return _Line(self.starts * nodes, self.weights)
 
     def at(self, table: Array, node: Array | int) -> Array:
-        return np.asarray(np.einsum("cp,cp->p", table.take(self.starts + node), self.weights))
+        return np.asarray(
+            np.einsum("cp,cp->p", np.take(table, np.add(self.starts, node)), self.weights)
+        )
 
     def bisect(self, running: Array, target: Array, cells: int) -> Array:
         """The last cell whose running integral starts below the target."""

@@ -31,7 +31,8 @@ def autocorrelation_time(series: Array) -> Array:
     power = np.abs(np.fft.rfft(centre(series)[1], 2 * len(series), axis=0)) ** 2
     covariance = np.fft.irfft(power, axis=0)[:count]
     pairs = ratio(covariance[::2] + covariance[1::2], covariance[0])
-    return np.maximum(2 * np.sum(pairs * np.cumprod(pairs > 0, axis=0), axis=0) - 1, 1)
+    total = np.sum(pairs * np.cumprod(pairs > 0, axis=0), axis=0)
+    return np.asarray(np.maximum(2 * total - 1, 1))
 
 
 def block_edges(series: Array) -> Array:

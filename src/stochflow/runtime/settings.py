@@ -1,8 +1,9 @@
 """What the settings of every kind share. Planning imports this, so it imports no NumPy."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -54,6 +55,11 @@ class Settings(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
+
+    @classmethod
+    def pick(cls, values: Mapping[str, Any]) -> Self:
+        """This group of settings, out of several."""
+        return cls(**{key: values[key] for key in cls.model_fields})
 
 
 class TableFormat(Settings):

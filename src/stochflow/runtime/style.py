@@ -14,7 +14,7 @@ COLOURS = [MODEL, ACCENT, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 ONE_COLUMN, TWO_COLUMNS = 3.5, 7.2  # inches
 
 STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={COLOURS})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.linewidth": 0.6,

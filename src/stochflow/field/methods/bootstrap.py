@@ -21,7 +21,7 @@ from stochflow.numerics.arrays import Array, centre, ratio, spread
 from stochflow.numerics.resampling import Mapper, Streams, block_edges, in_turn, resample_blocks
 
 REPLICATES_PER_TASK = 10
-REPLICATES_PER_SHARE = 10
+REPLICATES_PER_SHARE = 20
 MOST_ATTEMPTS = 20
 
 

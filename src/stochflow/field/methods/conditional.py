@@ -12,7 +12,7 @@ import numpy as np
 from stochflow.field.methods.expansion import Expansion, project_rosenblatt
 from stochflow.field.methods.recipe import Grouping
 from stochflow.numerics.arrays import Array
-from stochflow.numerics.chaos import Basis
+from stochflow.numerics.basis import Basis
 from stochflow.numerics.correlation import ranks
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import LEGENDRE, FamilyName
@@ -41,7 +41,7 @@ class Conditional:
 
 
 def fit_conditional(scores: Array, blocks: Array, bins: int | None = None) -> Conditional:
-    """Padding repeats a variable. It comes last in the Rosenblatt order, so nothing depends on it."""
+    """Padding repeats a variable; it is last in the Rosenblatt order, so it affects none."""
     bins = bins or _bin_count(scores, blocks.shape[1])
     densities = [GridDensity.from_histogram(scores[:, block], bins) for block in blocks]
     return Conditional(

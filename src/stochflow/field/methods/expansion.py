@@ -7,7 +7,8 @@ import numpy as np
 from scipy import linalg
 
 from stochflow.numerics.arrays import Array
-from stochflow.numerics.chaos import Basis, Chaos, project
+from stochflow.numerics.basis import Basis
+from stochflow.numerics.chaos import Chaos, project
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import HERMITE
 

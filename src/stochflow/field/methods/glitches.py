@@ -1,8 +1,8 @@
 """Isolated bad readings in a time series.
 
 A glitch is one or two readings that leave the range of their two neighbours by far more than the
-sensor steps nearby, and by far more than it hardly ever steps anywhere. A real burst fails the first
-test, since its other steps are large too. A lasting jump never leaves its neighbours' range.
+sensor steps nearby, and by far more than its rare large steps anywhere. A real burst fails the
+first test, since its other steps are large too. A lasting jump never leaves its neighbours' range.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ def find_glitches(readings: Array) -> Array:
 def _glitches(series: Array) -> Array:
     steps = np.abs(np.diff(series))
     # The 99th percentile, but never one of the few largest steps, which the glitches make.
-    rare = np.sort(steps)[-max(7, np.count_nonzero(steps) // 100)]
+    rare = np.sort(steps)[-max(7, int(np.count_nonzero(steps)) // 100)]
     padded = np.pad(series, 1, constant_values=np.nan)
     found = np.zeros(len(series), dtype=bool)
     for width in range(1, WIDEST + 1):

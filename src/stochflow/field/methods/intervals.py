@@ -25,6 +25,6 @@ class Intervals:
 
 
 def relative_sizes(moments: Array, coefficients: Array, weights: Array, std: Array) -> Array:
-    """From variances of means, stds and coefficients: their typical errors as a share of the std."""
+    """Typical errors of means, stds and coefficients, from variances, as a share of the std."""
     totals = [*moments.sum(axis=1), weights @ coefficients.sum(axis=(1, 2))]
     return np.asarray(np.sqrt(np.array(totals) / (std @ std)))

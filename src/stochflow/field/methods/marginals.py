@@ -7,7 +7,8 @@ import numpy as np
 from stochflow.errors import InputError
 from stochflow.field.methods.expansion import Expansion
 from stochflow.numerics.arrays import Array, centre, ratio, spread
-from stochflow.numerics.chaos import Basis, project
+from stochflow.numerics.basis import Basis
+from stochflow.numerics.chaos import project
 from stochflow.numerics.correlation import nearest_correlation, normal_correlation, rank_correlation
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import HERMITE, FamilyName
@@ -51,7 +52,7 @@ class Marginals:
 
 
 def fit_marginals(realizations: Array, bins: int | None = None) -> Marginals:
-    """Independent marginals from the sorted values or, with `bins`, from interpolated histograms."""
+    """Independent marginals from the sorted values or from histograms with so many `bins`."""
     if realizations.shape[1] > MOST_POINTS:
         raise InputError(
             f"`density: marginals` takes at most {MOST_POINTS:,} points and these data have "

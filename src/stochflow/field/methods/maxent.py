@@ -15,7 +15,7 @@ from stochflow.errors import ConvergenceError
 from stochflow.field.methods.expansion import Expansion, project_rosenblatt
 from stochflow.field.methods.recipe import Recipe, check_maxent_modes
 from stochflow.numerics.arrays import Array
-from stochflow.numerics.chaos import Basis
+from stochflow.numerics.basis import Basis
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import LEGENDRE, FamilyName
 

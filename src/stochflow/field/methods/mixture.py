@@ -11,7 +11,7 @@ import numpy as np
 from stochflow.errors import ConvergenceError
 from stochflow.field.methods.expansion import Expansion
 from stochflow.numerics.arrays import Array, centre, ratio, spread
-from stochflow.numerics.chaos import Basis
+from stochflow.numerics.basis import Basis
 from stochflow.numerics.polynomials import FamilyName
 from stochflow.numerics.scores import distances
 

@@ -1,4 +1,4 @@
-"""From a sensor record to realizations: segments, trends and calm spells (Das 2008, 3.3.1-3.3.2)."""
+"""Segments, trends and calm spells of a sensor record (Das 2008, sections 3.3.1 and 3.3.2)."""
 
 import numpy as np
 

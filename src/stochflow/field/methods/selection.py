@@ -25,6 +25,7 @@ from stochflow.numerics.resampling import Mapper, Streams, in_turn
 from stochflow.numerics.scores import energy_scores, nearest_distances
 
 ORDERS = {"hermite": (3, 5, 9), "legendre": (5, 10, 19)}
+HIGHER_MARGINAL_ORDER = {"hermite": 15, "legendre": 30}  # cheap, with one variable per term
 COMPONENTS = (1, 2, 4, 8, 16)
 AFFORDABLE_COEFFICIENTS = 10_000_000
 
@@ -53,7 +54,8 @@ def candidates(
     """The recipes worth trying on data of this shape, simplest first; None leaves a choice open."""
     rows, points = shape
     template = Recipe("mixture", **options)
-    orders = [order] if order else ORDERS[template.basis]
+    orders = [order] if order else list(ORDERS[template.basis])
+    higher = [] if order else [HIGHER_MARGINAL_ORDER[template.basis]]
     counts = (
         [components]
         if components
@@ -68,7 +70,7 @@ def candidates(
     others = [
         replace(template, density=name, order=each)
         for name, suitable in suits.items()
-        for each in orders
+        for each in orders + higher * (name == "marginals")
         if suitable or density == name
     ]
     recipes = mixtures[:1] + others + mixtures[1:] if template.basis == "hermite" else others
@@ -109,7 +111,7 @@ def compare(
     streams: Streams,
     mapper: Mapper = in_turn,
 ) -> Comparison:
-    """Hold out consecutive blocks of rows in turn. Wide fields are compared on a subset of points."""
+    """Hold out blocks of consecutive rows in turn. Wide fields are compared on some points."""
     varying = np.flatnonzero(np.ptp(realizations, axis=0))
     columns = varying[evenly_chosen(len(varying), MOST_SCORED_POINTS)]
     values = realizations[:, columns] / reduction.scale[columns]

@@ -37,7 +37,7 @@ class Statistics:
         return cls(mean, spread(deviations), covariance, rank_correlation(values), span, histogram)
 
     def errors_from(self, data: "Statistics") -> dict[str, float]:
-        """The mean's error is relative to the standard deviations: detrended data have mean zero."""
+        """The mean's error is relative to the stds, since detrended data have a mean near zero."""
         varies = np.ix_(data.std > 0, data.std > 0)
         return {
             "mean": float(100 * np.sum((self.mean - data.mean) ** 2) / np.sum(data.std**2)),

@@ -29,7 +29,7 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def find_layout(lines: list[str], header: int | None) -> Layout:
-    """Titles and comments may come first. The header is the one full line of text above the data."""
+    """Titles and comments may come first; the header is the one full line above the data."""
     filled = [number for number, line in enumerate(lines, 1) if not BLANK.fullmatch(line)]
     content = [number for number in filled if not _is_comment(lines[number - 1])]
     content = [number for number in content if number > (header or 0)]
@@ -49,7 +49,7 @@ def find_layout(lines: list[str], header: int | None) -> Layout:
         names.insert(0, "")  # R writes no name above its row labels
     names += [""] * (width - len(names))
     # Lines of text between the header and the numbers hold units or logger settings.
-    rows = [number for number in content if number >= data[0] and number > header]
+    rows = [n for n in content if n > header and (n >= data[0] or _has_value(cells[n]))]
     if not rows:
         raise InputError("there are no rows of data; check that the export is complete")
     return Layout(separator, [name.strip() for name in names[:width]], rows)
@@ -74,10 +74,15 @@ def _separator(lines: list[str]) -> tuple[str, int]:
     return "\t", 1
 
 
+def _has_value(cells: list[str]) -> bool:
+    return any(NUMBER.fullmatch(cell) or DATE.match(cell) for cell in cells)
+
+
 def _is_data(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    values = sum(bool(NUMBER.fullmatch(cell) or DATE.match(cell)) for cell in filled)
-    return len(cells) == width and values > 0 and (len(filled) > 2 or len(filled) >= width / 2)
+    return (
+        len(cells) == width and _has_value(cells) and (len(filled) > 2 or len(filled) >= width / 2)
+    )
 
 
 def _header(rows: dict[int, list[str]], width: int) -> int:
@@ -97,7 +102,7 @@ def _header(rows: dict[int, list[str]], width: int) -> int:
         )
     cells = [cell.strip() for cell in rows[first]]
     counts = any(cells == [str(start + k) for k in range(width)] for start in (0, 1))
-    if counts or not (NUMBER.fullmatch(cells[0]) or DATE.match(cells[0])):
+    if counts or not _has_value(cells[:1]):
         return first  # a name, or nothing, and then numbers such as depths
     raise InputError(
         f"line {first} holds only numbers; set `header: {first}` if they name the columns, "

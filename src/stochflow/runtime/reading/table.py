@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from stochflow.errors import InputError
-from stochflow.runtime.reading.layout import Layout, find_layout
+from stochflow.runtime.reading.layout import LINES_EXAMINED, NUMBER, Layout, find_layout
 from stochflow.runtime.settings import TableFormat
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -98,18 +98,22 @@ def _lines(path: Path) -> list[str]:
 def _sheet_lines(path: Path, sheet: str | None) -> list[str]:
     """A sheet as tab-separated lines, so that it is read like any text."""
     book = CalamineWorkbook.from_path(path)
-    filled = [name for name in book.sheet_names if book.get_sheet_by_name(name).height]
-    if sheet is None and len(filled) > 1:
-        raise InputError(f"several sheets hold data ({', '.join(filled)}); choose one with `sheet`")
-    name = (
-        find_name(sheet, book.sheet_names, "there is no sheet")
-        if sheet
-        else [*filled, *book.sheet_names][0]
-    )
+    if sheet is None:
+        filled = [name for name in book.sheet_names if _has_numbers(book, name)]
+        if len(filled) > 1:
+            listed = ", ".join(filled)
+            raise InputError(f"several sheets hold data ({listed}); choose one with `sheet`")
+        sheet = (filled or book.sheet_names)[0]
+    name = find_name(sheet, book.sheet_names, "there is no sheet")
     text = io.StringIO()
     rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     csv.writer(text, delimiter="\t").writerows(map(_cell_text, row) for row in rows)
     return text.getvalue().splitlines()
+
+
+def _has_numbers(book: CalamineWorkbook, sheet: str) -> bool:
+    rows = book.get_sheet_by_name(sheet).to_python(nrows=LINES_EXAMINED)
+    return sum(any(NUMBER.fullmatch(str(cell)) for cell in row) for row in rows) > 1
 
 
 def _cell_text(cell: object) -> str:
@@ -135,7 +139,9 @@ def _parse(lines: list[str], layout: Layout) -> Any:
                 use_threads=False,
                 block_size=1 << 24,
             ),
-            pyarrow.csv.ParseOptions(delimiter=layout.separator, invalid_row_handler=refuse),
+            pyarrow.csv.ParseOptions(
+                delimiter=layout.separator, newlines_in_values=True, invalid_row_handler=refuse
+            ),
             pyarrow.csv.ConvertOptions(true_values=[], false_values=[], strings_can_be_null=True),
         )
     except pa.ArrowInvalid:

@@ -34,9 +34,10 @@ FILL_SIZES = [
     32768,
 ]
 LARGEST_READING = 1e30  # NetCDF and MATLAB exports fill gaps with 9.97e36, 1e35 and the like
-INDEX_NAME = re.compile(
-    r"(.*[ _.-])?(id|index)|__index_level_\d+__|#|no\.?|nr\.?|number|row|record|run|sample|specimen|"
-    r"realization|year|yr|month|day|doy|hour|minute|(date|time|datetime|timestamp)([ _(\[].*)?",
+TIME_NAME = re.compile(r"(year|date|time|datetime|timestamp|doy)( ?[(\[].*|_s|_ms)?", re.IGNORECASE)
+LABEL_NAME = re.compile(
+    r"(.*[ _.-])?(id|index)|__index_level_\d+__|#|no\.?|nr\.?|number|row|record|run|sample|"
+    r"specimen|realization|yr|month|day|hour|minute",
     re.IGNORECASE,
 )
 
@@ -110,7 +111,7 @@ def numbers(table: Table, name: str) -> Array:
 
 
 def _fill_values(values: Array) -> Array:
-    """Loggers' stand-ins such as −999, where they lie beyond the other readings by twice their range."""
+    """Loggers' stand-ins such as −999, where they lie far from the other readings."""
     huge = np.abs(values) >= LARGEST_READING
     suspect = huge | np.isin(np.abs(values), FILL_SIZES)
     others = values[~suspect & ~np.isnan(values)]
@@ -123,10 +124,8 @@ def _fill_values(values: Array) -> Array:
 
 def why_not_readings(table: Table, name: str) -> str | None:
     """The reason, if a column that the user did not ask for holds no measurements."""
-    if pa.types.is_temporal(table.columns[name].type):
+    if pa.types.is_temporal(table.columns[name].type) or TIME_NAME.fullmatch(name):
         return "holds times"
-    if INDEX_NAME.fullmatch(name):
-        return "is named like a label of the rows"
     values, is_text = _parsed(table, name)
     if np.isnan(values).all():
         if (
@@ -137,9 +136,13 @@ def why_not_readings(table: Table, name: str) -> str | None:
         return "holds text" if is_text.any() else "is empty"
     if _fill_values(values).all():
         return "is empty"
-    steps = np.diff(values)
-    counts = len(values) > 2 and np.all(values == values.round()) and np.all(steps == steps[0])
-    return "counts the rows" if counts and steps[0] and not is_text.any() else None
+    known = values[~np.isnan(values)]
+    if is_text.any() or np.any(known != known.round()):
+        return None
+    if LABEL_NAME.fullmatch(name):
+        return "labels the rows"
+    steps = np.diff(known)
+    return "counts the rows" if len(steps) > 1 and steps[0] and np.all(steps == steps[0]) else None
 
 
 @dataclass(frozen=True)
@@ -180,8 +183,12 @@ def times(table: Table, name: str) -> Clock:
         full = text.where(text.str.count(":") == 2, text + ":00")
         return Clock(pd.to_timedelta(full).dt.total_seconds().to_numpy(), has_dates=False)
 
+    has_time = text.str.contains(":")
+    example = text[has_time if has_time.any() else text.notna()].iloc[0]
+    # Spreadsheets write midnight as the date alone.
     readings = [
-        _seconds(text, form) for form in _formats(text.dropna().iloc[0], table.format.day_first)
+        np.fmax(_seconds(text, form), _seconds(text.mask(has_time), re.sub(" %[HI].*", "", form)))
+        for form in _formats(example, table.format.day_first)
     ]
     failures = [np.isnan(reading) & text.notna().to_numpy() for reading in readings]
     whole = [
@@ -208,6 +215,8 @@ def _formats(example: str, day_first: bool | None) -> list[str]:
     short_year = re.fullmatch(r"(\d\d?\D\d\d?\D)(\d\d)(\s.*)?", example)
     if short_year:  # pandas guesses no format for these
         example = f"{short_year[1]}20{short_year[2]}{short_year[3] or ''}"
+    # It also fails on 12 AM and on 1 PM, where the hour is not written as on a 24-hour clock.
+    example = re.sub(r"\d+(:[\d:.]+ ?)[AP]M", r"11\1AM", example, flags=re.IGNORECASE)
     with warnings.catch_warnings(action="ignore"):  # pandas warns when it overrules the hint
         hints = [False, True] if day_first is None else [day_first]
         forms = [guess_datetime_format(example, dayfirst=hint) or "ISO8601" for hint in hints]

@@ -1,0 +1,1 @@
+"""Speed against peers, memory, scaling and long statistical studies. Run with `make bench`."""

@@ -1,0 +1,35 @@
+FIELD = f"{RESULTS}/{{field}}"
+
+
+def field_tables(*names):
+    return {name: f"{FIELD}/{name}.parquet" for name in names}
+
+
+def measured_files(wildcards):
+    data = settings(wildcards).data
+    return data if isinstance(data, list) else []
+
+
+def field_data(wildcards):
+    return user_files(measured_files(wildcards)) or [
+        f"{RESULTS}/{wildcards.field}/simulated.parquet"
+    ]
+
+
+def optional_field_tables(study):
+    return {
+        "simulated": not isinstance(study.data, list),
+        "restored": study.detrend != "none",
+        "cross_checks": study.density == "maxent",
+        "ensemble": study.ensemble,
+        "interpolated_coefficients": study.interpolate,
+        "interpolated_samples": study.interpolate,
+    }
+
+
+def wanted_field_tables(wildcards):
+    tables = optional_field_tables(settings(wildcards))
+    return {name: f"{RESULTS}/{wildcards.field}/{name}.parquet" for name in tables if tables[name]}
+
+
+OPTIONAL_TABLES["field"] = optional_field_tables
