@@ -58,7 +58,7 @@ def race(
 ) -> Result:
     """Our speed over the fastest peer setting's. Ours must be as accurate as that setting.
 
-    Errors within `tolerance` count as equal, and if a setting reaches it, those that do not are out.
+    Errors within `tolerance` count as equal; if a setting reaches it, those that do not are out.
     """
     timed = {label: fastest(peer) for label, peer in peers.items()}
     errors = {label: error(result) for label, (_, result) in timed.items()}

@@ -16,5 +16,5 @@ dependencies:
   - scipy>=1.15
   - pip
   - pip:
-      - python-calamine>=0.4
+      - python-calamine>=0.12
       - snakemake>=9.27,<10

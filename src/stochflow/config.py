@@ -12,29 +12,25 @@ from pydantic_core import ErrorDetails
 
 from stochflow.errors import InputError
 from stochflow.field.settings import FieldStudy, Simulation
-from stochflow.runtime.settings import Integer, Resources, Settings
+from stochflow.runtime.settings import Integer, Resources, Settings, refuse_placeholders
 
 KINDS = {"field": FieldStudy}
 NESTED: dict[str, type[Settings]] = {"data": Simulation, "resources": Resources}
 
 
 def _folder_name(name: str) -> str:
-    if (
-        not re.fullmatch(r"[^./\\{}\s][^/\\{}]{0,99}", name)
-        or not name.isprintable()
-        or name != name.strip()
-        or name == "index.html"
-    ):
+    refuse_placeholders(name)
+    fits = re.fullmatch(r"[^./\\][^/\\]{0,99}", name) and name.isprintable()
+    if not fits or name != name.strip() or name == "index.html":
         raise ValueError(
-            "the name cannot be a folder's; use at most 100 characters, without / \\ { } or a "
+            "the name cannot be a folder's; use at most 100 characters, without / \\ or a "
             "leading dot"
         )
     return name
 
 
 def _results_folder(path: Path) -> Path:
-    if re.search("[{}]", str(path)):
-        raise ValueError("Snakemake takes { } for wildcards; choose a path without them")
+    refuse_placeholders(str(path))
     return path.expanduser()
 
 

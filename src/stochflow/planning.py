@@ -39,13 +39,17 @@ def _imported(source: Path) -> list[Path]:
     return [file for file in files if file.is_file()]
 
 
-@cache
-def code_fingerprint(script: Path) -> str:
-    """A hash of a script and what it imports from this package, which Snakemake cannot see."""
+def sources(script: Path) -> list[Path]:
+    """A script and all that it imports from this package, which Snakemake cannot see."""
     files = [script]
     for file in files:
         files += [other for other in dict.fromkeys(_imported(file)) if other not in files]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return files
+
+
+@cache
+def code_fingerprint(script: Path) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sources(script))).hexdigest()
 
 
 def job_text(config: Config, study: str, name: str, keys: set[str], seeded: bool) -> str:

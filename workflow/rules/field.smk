@@ -10,8 +10,7 @@ wildcard_constraints:
     field=studies_of("field"),
 
 
-# Steps wait for the check, but need not run again because it did.
-CHECKED = f"{FIELD}/.checked"
+PREPROCESSED = "realizations", "trends", "origins", "excluded"
 FIT = field_tables("realizations", "reduction", "comparison", "density", "model")
 RANKS_FOR_DRAWS = ranks(lambda study: ceil(study.draws / 1000))
 
@@ -31,36 +30,11 @@ rule simulate_field:
         COMMAND
 
 
-rule check_field:
-    input:
-        data=field_data,
-    output:
-        checked=CHECKED,
-    log:
-        f"{FIELD}/logs/check_field.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **RESOURCES,
-    params:
-        **step(
-            "field/check_field.py",
-            keys.Preprocessing,
-            keys.Reduction,
-            keys.Choice,
-            keys.Interpolation,
-        ),
-        contents=lambda wildcards: contents(measured_files(wildcards)),
-    shell:
-        COMMAND
-
-
 rule preprocess_field:
     input:
         data=field_data,
-        checked=ancient(CHECKED),
     output:
-        **field_tables("realizations", "trends", "origins", "excluded"),
+        **field_tables(*PREPROCESSED, folder=".staged/"),
     log:
         f"{FIELD}/logs/preprocess_field.log",
     conda:
@@ -74,10 +48,26 @@ rule preprocess_field:
         COMMAND
 
 
+rule publish_realizations:
+    input:
+        **field_tables(*PREPROCESSED, folder=".staged/"),
+    output:
+        **field_tables(*PREPROCESSED),
+    log:
+        f"{FIELD}/logs/publish_realizations.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
 rule reduce_field:
     input:
         **field_tables("realizations"),
-        checked=ancient(CHECKED),
     output:
         **field_tables("reduction"),
     log:
@@ -95,7 +85,6 @@ rule reduce_field:
 rule choose_density:
     input:
         **field_tables("realizations", "reduction"),
-        checked=ancient(CHECKED),
     output:
         **field_tables("comparison"),
     log:
@@ -220,7 +209,6 @@ rule sample_ensemble:
 rule interpolate_field:
     input:
         **field_tables("realizations", "model", "samples"),
-        checked=ancient(CHECKED),
     output:
         coefficients=f"{FIELD}/interpolated_coefficients.parquet",
         samples=f"{FIELD}/interpolated_samples.parquet",

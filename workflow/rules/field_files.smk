@@ -1,8 +1,8 @@
 FIELD = f"{RESULTS}/{{field}}"
 
 
-def field_tables(*names):
-    return {name: f"{FIELD}/{name}.parquet" for name in names}
+def field_tables(*names, folder=""):
+    return {name: f"{FIELD}/{folder}{name}.parquet" for name in names}
 
 
 def measured_files(wildcards):

@@ -1,9 +1,9 @@
 """What the settings of every kind share. Planning imports this, so it imports no NumPy."""
 
-from collections.abc import Mapping
+import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -24,9 +24,17 @@ def _whole_number(value: Any) -> Any:
     return value
 
 
+def refuse_placeholders(path: str) -> None:
+    if re.search("[{}]|<.*>", path):
+        raise ValueError(
+            f"Snakemake takes the {{ }} or < > in '{path}' for placeholders; rename it"
+        )
+
+
 def _existing_file(path: Path) -> Path:
     if not (path := path.expanduser()).is_file():
         raise ValueError(f"there is no file {path}; give its path from {Path.cwd()}, or in full")
+    refuse_placeholders(str(path))
     return path
 
 
@@ -55,11 +63,6 @@ class Settings(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
-
-    @classmethod
-    def pick(cls, values: Mapping[str, Any]) -> Self:
-        """This group of settings, out of several."""
-        return cls(**{key: values[key] for key in cls.model_fields})
 
 
 class TableFormat(Settings):

@@ -14,14 +14,13 @@ from scipy import special
 
 from stochflow.errors import ConvergenceError
 from stochflow.field.methods.chain import Fit
-from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_sizes
+from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_variances
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
 from stochflow.field.methods.model import FieldModel
 from stochflow.numerics.arrays import Array, centre, ratio, spread
 from stochflow.numerics.resampling import Mapper, Streams, block_edges, in_turn, resample_blocks
 
 REPLICATES_PER_TASK = 10
-REPLICATES_PER_SHARE = 20
 MOST_ATTEMPTS = 20
 
 
@@ -74,14 +73,15 @@ class Bootstrap:
 
         shares = [share for share in SHARES_OF_DATA[:-1] if share * (len(self.edges) - 1) >= 4]
         smaller = list(
-            mapper(lambda task: self._smaller(replicates, task, shares[task]), len(shares))
+            mapper(lambda task: self._smaller(replicates, task, shares), 2 * len(shares))
         )
+        variances = [*np.reshape(smaller, (-1, 2, 3)).mean(axis=1), self._variances(total)]
         return Intervals(
             coefficient_margins=factor * np.sqrt(total.coefficients / replicates),
             weight_margins=factor * np.sqrt(total.weights / replicates),
             moments=bounds,
             realizations=np.round(np.array([*shares, 1]) * self.edges[-1]),
-            shrinkage=factor * np.array([*smaller, self._sizes(total)]),
+            shrinkage=factor * np.sqrt(variances),
             block_length=float(np.diff(self.edges).mean()),
             failures=total.failures,
         )
@@ -115,16 +115,17 @@ class Bootstrap:
             )
         return total
 
-    def _smaller(self, first_number: int, task: int, share: float) -> Array:
-        numbers = first_number + task * REPLICATES_PER_SHARE + np.arange(REPLICATES_PER_SHARE)
+    def _smaller(self, first_number: int, task: int, shares: list[float]) -> Array:
+        """Two tasks for each share of the data."""
+        numbers = first_number + task * REPLICATES_PER_TASK + np.arange(REPLICATES_PER_TASK)
         try:
-            return self._sizes(self._changes(numbers, share))
+            return self._variances(self._changes(numbers, shares[task // 2]))
         except ConvergenceError:
             return np.full(3, np.nan)
 
-    def _sizes(self, total: "_Changes") -> Array:
+    def _variances(self, total: "_Changes") -> Array:
         weights, count = self.fit.model.expansion.weights, len(total.pivots)
-        return relative_sizes(
+        return relative_variances(
             total.moments / count, total.coefficients / count, weights, self._moments[1]
         )
 

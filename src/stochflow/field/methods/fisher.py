@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from stochflow.field.methods.chain import Fit
-from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_sizes
+from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_variances
 from stochflow.numerics.arrays import Array
 
 STEP = 0.01  # standard errors, for the central differences of eq. 2.36
@@ -38,11 +38,11 @@ def fisher_intervals(fit: Fit, level: float) -> Intervals:
 
     factor = special.ndtri((1 + level) / 2)
     shares = np.array(SHARES_OF_DATA)
-    sizes = relative_sizes(moments, coefficients, np.ones(1), fit.model.std())
+    variances = relative_variances(moments, coefficients, np.ones(1), fit.model.std())
     return Intervals(
         coefficient_margins=factor * np.sqrt(coefficients),
         weight_margins=np.zeros(1),
         moments=fit.model.moments() + np.multiply.outer([-factor, factor], np.sqrt(moments)),
         realizations=np.round(shares * count),
-        shrinkage=factor * sizes / np.sqrt(shares)[:, None],
+        shrinkage=factor * np.sqrt(variances / shares[:, None]),
     )

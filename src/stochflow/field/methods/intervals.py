@@ -24,7 +24,7 @@ class Intervals:
     failures: int = 0
 
 
-def relative_sizes(moments: Array, coefficients: Array, weights: Array, std: Array) -> Array:
-    """Typical errors of means, stds and coefficients, from variances, as a share of the std."""
+def relative_variances(moments: Array, coefficients: Array, weights: Array, std: Array) -> Array:
+    """Summed variances of the means, stds and coefficients, as shares of the field's variance."""
     totals = [*moments.sum(axis=1), weights @ coefficients.sum(axis=(1, 2))]
-    return np.asarray(np.sqrt(np.array(totals) / (std @ std)))
+    return np.asarray(np.array(totals) / (std @ std))

@@ -1,6 +1,7 @@
 """Karhunen-Loève reduction (Das 2008, section 2.2.1)."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -81,10 +82,7 @@ def _eigenpairs(deviations: Array, modes: int | None) -> tuple[Array, Array]:
     rows, points = deviations.shape
     gram = deviations @ deviations.T if rows < points else deviations.T @ deviations
     if modes is not None and len(gram) > max(30 * modes, 300):
-        from scipy.sparse.linalg import eigsh  # slow to import, and small studies never come here
-
-        start = np.random.default_rng(0).standard_normal(len(gram))
-        values, vectors = eigsh(gram, modes, which="LA", v0=start, tol=1e-12)
+        values, vectors = _leading_eigenpairs(gram, modes)
     else:
         values, vectors = np.linalg.eigh(gram)
     kept = np.argsort(-values)[: np.count_nonzero(values > NEGLIGIBLE_VARIANCE * values.max())]
@@ -92,6 +90,16 @@ def _eigenpairs(deviations: Array, modes: int | None) -> tuple[Array, Array]:
     if rows < points:
         vectors = vectors @ deviations / np.sqrt(values)[:, None]
     return values / (rows - 1), vectors
+
+
+def _leading_eigenpairs(gram: Array, count: int) -> tuple[Array, Array]:
+    """By Lanczos, which is bound by memory: a symmetric product reads half of the matrix."""
+    from scipy.linalg import blas  # slow to import, and small studies never come here
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    product = LinearOperator(gram.shape, partial(blas.dsymv, 1.0, gram.T))  # type: ignore[call-overload]
+    start = np.random.default_rng(0).standard_normal(len(gram))
+    return eigsh(product, count, which="LA", v0=start, tol=1e-12)
 
 
 def _with_fixed_signs(vectors: Array) -> Array:

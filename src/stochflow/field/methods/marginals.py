@@ -73,7 +73,8 @@ def _sample_quantiles(values: Array) -> Array:
     """The sorted values against their normal scores, going on straight beyond both extremes."""
     count = len(values)
     ordered = np.sort(values, axis=0)
-    scores = HERMITE.quantile((np.arange(count) + 0.625) / (count + 0.25))
+    # A new value is below the k-th of n with probability k / (n + 1).
+    scores = HERMITE.quantile(np.arange(1, count + 1) / (count + 1))
     right = np.clip(np.searchsorted(scores, NORMAL_SCORES), 1, count - 1)
     left = right - 1
     tail = max(round(np.sqrt(count) / 2), 1)

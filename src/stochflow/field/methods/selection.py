@@ -142,7 +142,7 @@ def compare(
 
         def measure(place: int) -> float:
             (model,) = _models(values, reduction.count, [recipes[tied[place]]])
-            return _mismatch(model, data, streams(FOLDS))
+            return _mismatch(model, data, len(values), streams(FOLDS))
 
         mismatch[tied] = list(mapper(measure, len(tied)))
         chosen = int(
@@ -199,9 +199,15 @@ class _Split:
         )
 
 
-def _mismatch(model: FieldModel | None, data: Statistics, rng: np.random.Generator) -> float:
+def _mismatch(
+    model: FieldModel | None, data: Statistics, rows: int, rng: np.random.Generator
+) -> float:
     if model is None:
         return np.nan
     sample = Statistics.of(model.sample(MISMATCH_DRAWS, rng), like=data)
     # The sample covariance of heavy-tailed draws is noisy enough to decide the choice.
-    return sum(replace(sample, covariance=model.covariance()).errors_from(data).values())
+    errors = replace(sample, covariance=model.covariance()).errors_from(data)
+    # Following the histograms' noise is no merit.
+    noise = 100 * np.sum(data.histogram * (1 - data.histogram)) / np.sum(data.histogram**2) / rows
+    errors["marginal_densities"] = max(errors["marginal_densities"], noise)
+    return sum(errors.values())

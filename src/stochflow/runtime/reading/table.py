@@ -106,13 +106,13 @@ def _sheet_lines(path: Path, sheet: str | None) -> list[str]:
         sheet = (filled or book.sheet_names)[0]
     name = find_name(sheet, book.sheet_names, "there is no sheet")
     text = io.StringIO()
-    rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     csv.writer(text, delimiter="\t").writerows(map(_cell_text, row) for row in rows)
     return text.getvalue().splitlines()
 
 
 def _has_numbers(book: CalamineWorkbook, sheet: str) -> bool:
-    rows = book.get_sheet_by_name(sheet).to_python(nrows=LINES_EXAMINED)
+    rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(nrows=LINES_EXAMINED)
     return sum(any(NUMBER.fullmatch(str(cell)) for cell in row) for row in rows) > 1
 
 

@@ -1,0 +1,98 @@
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from hypothesis import settings
+
+from stochflow.field.methods.simulate import lognormal_field
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+SHARED = Path(os.environ.get("STOCHFLOW_DATA", ROOT.parent / "shared" / "data"))
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(2008)
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def measured():
+    """The path of a real record. These are not part of the project, so a test may skip."""
+
+    def find(name):
+        if not (SHARED / name).is_file():
+            pytest.skip(f"{name} is not available")
+        return (SHARED / name).resolve()
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def population():
+    return lognormal_field(np.random.default_rng(0))
+
+
+@pytest.fixture(scope="session")
+def example(population):
+    """The data of Das 2008, section 2.4."""
+    return population.sample(1500, np.random.default_rng(1))
+
+
+@dataclass
+class Project:
+    """A user's folder."""
+
+    folder: Path
+
+    def command(self, program, *arguments):
+        return subprocess.run(
+            [BIN / program, *map(str, arguments)],
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            timeout=400,
+        )
+
+    def configure(self, name="study", **keys):
+        config = {"studies": {name: {"kind": "field", **keys}}}
+        (self.folder / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+
+    def run(self, *flags, succeeds=True):
+        result = self.command("stochflow", "run", "config.yaml", *flags)
+        assert (result.returncode == 0) == succeeds, result.stdout
+        return result.stdout
+
+    def table(self, name, study="study"):
+        return pd.read_parquet(self.folder / "results" / study / f"{name}.parquet")
+
+    def stamps(self):
+        """When each result was written."""
+        entries = (self.folder / "results").glob("[!.]*/[!.]*")
+        kept = (path for path in entries if path.name != "logs")
+        return {path.name: path.stat().st_mtime_ns for path in kept}
+
+
+@pytest.fixture(scope="session")
+def new_project(tmp_path_factory):
+    return lambda: Project(tmp_path_factory.mktemp("my project é"))
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()

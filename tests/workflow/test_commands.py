@@ -1,0 +1,121 @@
+import json
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+
+def summary(project, study="study"):
+    return json.loads((project.folder / "results" / study / "summary.json").read_text("utf-8"))
+
+
+def test_init_writes_a_config_that_runs_and_never_overwrites(project):
+    assert project.command("stochflow", "init", "field").returncode == 0
+    assert "field.yaml exists already" in project.command("stochflow", "init", "field").stdout
+    assert project.command("stochflow", "run", "field.yaml").returncode == 0
+    assert summary(project, "chain")["data"]["realizations"] == 200
+
+
+def test_plain_snakemake_runs_the_examples(project, root):
+    result = project.command("snakemake", "--cores", 2, "--snakefile", root / "Snakefile")
+    assert result.returncode == 0, result.stdout
+    lognormal = summary(project, "lognormal")
+    assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
+    for study in "lognormal", "thermistors":
+        assert summary(project, study)["passed"]
+        assert "Simulated data" in (project.folder / "results" / study / "report.html").read_text(
+            "utf-8"
+        )
+
+
+def test_a_users_config_replaces_the_examples(project, root):
+    project.configure(
+        data={"simulate": "lognormal_field", "rows": 300},
+        density="maxent",
+        intervals="fisher",
+        draws=2000,
+    )
+    flags = "--cores", 2, "--snakefile", root / "Snakefile", "--configfile", "config.yaml"
+    result = project.command("snakemake", *flags, "--config", "results_dir=out put")
+    assert result.returncode == 0, result.stdout
+    assert [path.parent.name for path in project.folder.glob("*/*/report.html")] == ["study"]
+    assert "Fisher" in (project.folder / "out put" / "study" / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"segmnt": 3}, "no key `segmnt`; write `segment`"),
+        ({"data": "absent.csv"}, "no file absent.csv; give its path"),
+        ({"columns": ["c"]}, "data.csv has no column 'c'; choose from"),
+        ({}, "data.csv, line 5, column 'b': 'oops' is not a number; correct it"),
+        ({"columns": "a", "segment": 10}, "too few rows, as 40 give 4"),
+        (
+            {"columns": "a", "segment": 4, "detrend": "linear", "normalize": True},
+            "column 'a' passes through or near zero",
+        ),
+    ],
+)
+def test_bad_input_ends_with_one_sentence_and_no_output(project, rng, keys, words):
+    frame = pd.DataFrame(rng.normal(size=(40, 2)), columns=["a", "b"]).astype(object)
+    frame.loc[3, "b"] = "oops"
+    frame.to_csv(project.folder / "data.csv", index=False)
+    project.configure(**{"data": "data.csv"} | keys)
+    output = project.run(succeeds=False)
+    assert [line for line in output.splitlines() if "Error" in line] == output.splitlines()[-1:]
+    assert output.splitlines()[-1].startswith("Error: study 'study'")
+    assert words in output
+    assert "Traceback" not in output
+    assert project.stamps() == {}
+
+
+def test_a_failure_on_one_rank_ends_all_and_leaves_no_table(project):
+    (project.folder / "fail.py").write_text(
+        "from stochflow.errors import InputError\n"
+        "from stochflow.runtime import parallel, step, tables\n"
+        "def write(part, block):\n"
+        "    if block == 3: raise InputError('block 3 failed')\n"
+        "    tables.write_table(part, {'x': [1.0]})\n"
+        "step.run(lambda job: parallel.write_parts(job, job.outputs['table'], write, 8))\n"
+    )
+    job = json.dumps({"study": "s", "name": "fail", "settings": {}, "seed": 1})
+    files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}})
+    result = project.command(
+        "mpiexec", "-n", 2, sys.executable, "-m", "mpi4py", "fail.py", job, files
+    )
+    assert result.returncode != 0
+    assert "Error: study 's': block 3 failed." in result.stdout
+    assert not (project.folder / "table.parquet").exists()
+
+
+def test_el_nino_from_the_least_config(project, measured):
+    project.configure(data=str(measured("field/elnino.csv")))
+    project.run()
+    assert project.table("realizations").shape == (61, 12)
+    assert summary(project)["passed"]
+
+
+def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
+    path = str(measured("field/mendota.wtr"))
+    project.configure(data=path, time="DateTime", segment=11, detrend="linear", draws=30_000)
+    project.run()
+    data, samples = project.table("realizations"), project.table("samples")
+
+    def error(statistic):
+        return (
+            100 * np.sum((statistic(samples) - statistic(data)) ** 2) / np.sum(statistic(data) ** 2)
+        )
+
+    assert error(lambda x: np.cov(x.T)) <= 1
+    assert error(lambda x: stats.spearmanr(x).statistic) <= 8
+    np.testing.assert_allclose(samples.std(), data.std(), rtol=0.1)
+    comparison = project.table("comparison")
+    assert (
+        comparison.query("chosen")["score"].item()
+        <= comparison.query("density != 'mixture'")["score"].min()
+    )
+    assert "2009-07-25 03:43" in (project.folder / "results" / "study" / "report.html").read_text(
+        "utf-8"
+    )
