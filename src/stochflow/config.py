@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from stochflow.errors import InputError
@@ -42,6 +42,17 @@ class Config(Settings):
     studies: dict[Annotated[str, AfterValidator(_folder_name)], FieldStudy] = Field(
         min_length=1, description="Each study's settings, under its name."
     )
+
+    @model_validator(mode="after")
+    def _inputs_are_not_outputs(self) -> Self:
+        for name, study in self.studies.items():
+            folder = (self.results_dir / name).resolve()
+            for path in study.files:
+                if path.suffix == ".parquet" and path.resolve().parent == folder:
+                    raise ValueError(
+                        f"study '{name}' may overwrite its input {path}; move the file"
+                    )
+        return self
 
 
 class _UniqueKeyLoader(yaml.SafeLoader):

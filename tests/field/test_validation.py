@@ -23,6 +23,11 @@ def test_each_check_fails_on_its_own_kind_of_error(example, rng):
     assert "mean" in failed(data, samples + 10, rng)
 
 
+def test_the_true_law_nearly_always_passes(population, rng):
+    pairs = ([population.sample(rows, rng)[:, :20] for rows in (200, 5000)] for _ in range(40))
+    assert np.mean([len(failed(data, samples, rng)) / 4 for data, samples in pairs]) < 0.15
+
+
 def test_errors_are_squared_relative_norms(example, rng):
     wider = example.mean(axis=0) + 1.1 * (example - example.mean(axis=0))
     validation = validate(example, wider, rng)

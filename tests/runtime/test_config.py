@@ -74,6 +74,13 @@ def test_a_study_stays_in_its_folder(load, name):
         load("draws: 100", name=name)
 
 
+def test_an_input_among_the_results_is_refused(load, tmp_path):
+    (tmp_path / "results" / "lake").mkdir(parents=True)
+    (tmp_path / "results" / "lake" / "simulated.parquet").touch()
+    with pytest.raises(InputError, match="may overwrite its input"):
+        load("draws: 100", start="kind: field, data: results/lake/simulated.parquet")
+
+
 def test_the_generated_reference_is_current(root):
     """`make reference` renews it."""
     assert (root / "config" / "README.md").read_text(encoding="utf-8") == reference()

@@ -192,7 +192,8 @@ def test_a_mistake_loses_no_earlier_result(again):
 def test_an_impossible_request_is_refused_and_keeps_the_model(again, request_, words):
     before = again.stamps()
     again.configure(NAME, **STUDY | request_)
-    assert words in again.run(succeeds=False).splitlines()[-1]
+    for _ in range(2):
+        assert words in again.run(succeeds=False).splitlines()[-1]
     assert again.stamps()["model.parquet"] == before["model.parquet"]
 
 

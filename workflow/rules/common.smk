@@ -77,8 +77,8 @@ def user_files(paths):
     return [ancient(str(path)) for path in paths]
 
 
-def contents(paths):
-    return [fingerprint(path) for path in paths]
+def contents(wildcards):
+    return [fingerprint(path) for path in settings(wildcards).files]
 
 
 RESOURCES = {
@@ -87,12 +87,29 @@ RESOURCES = {
 }
 
 
+def unwanted_tables(name):
+    tables = OPTIONAL_TABLES[STUDIES[name].kind](STUDIES[name])
+    return [f"{RESULTS}/{name}/{table}.parquet" for table, wanted in tables.items() if not wanted]
+
+
+def every_output():
+    """Snakemake does not remake a missing file while those after it exist. A job that failed, and
+    so lost its outputs, would pass for done on the next run unless they are all targets."""
+    return [
+        path
+        for name, study in STUDIES.items()
+        for step_rule in workflow.rules
+        for pattern in step_rule.output
+        if study.kind in pattern.get_wildcard_names()
+        if (path := str(pattern.apply_wildcards({study.kind: name}))) not in unwanted_tables(name)
+    ]
+
+
 def finish():
     """Remove tables that an earlier config asked for, which would pass for current ones."""
-    for name, study in STUDIES.items():
-        for table, wanted in OPTIONAL_TABLES[study.kind](study).items():
-            if not wanted:
-                remove(CONFIG.results_dir / name / f"{table}.parquet")
+    for name in STUDIES:
+        for table in unwanted_tables(name):
+            remove(Path(table))
         if (page := CONFIG.results_dir / name / "report.html").is_file():
             print(f"Report: {page}")
 

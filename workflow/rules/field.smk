@@ -43,7 +43,7 @@ rule preprocess_field:
         **RESOURCES,
     params:
         **step("field/preprocess_field.py", keys.Preprocessing),
-        contents=lambda wildcards: contents(measured_files(wildcards)),
+        contents=contents,
     shell:
         COMMAND
 

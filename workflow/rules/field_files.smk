@@ -5,20 +5,15 @@ def field_tables(*names, folder=""):
     return {name: f"{FIELD}/{folder}{name}.parquet" for name in names}
 
 
-def measured_files(wildcards):
-    data = settings(wildcards).data
-    return data if isinstance(data, list) else []
-
-
 def field_data(wildcards):
-    return user_files(measured_files(wildcards)) or [
+    return user_files(settings(wildcards).files) or [
         f"{RESULTS}/{wildcards.field}/simulated.parquet"
     ]
 
 
 def optional_field_tables(study):
     return {
-        "simulated": not isinstance(study.data, list),
+        "simulated": not study.files,
         "restored": study.detrend != "none",
         "cross_checks": study.density == "maxent",
         "ensemble": study.ensemble,

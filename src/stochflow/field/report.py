@@ -61,7 +61,7 @@ def _samples(findings: Findings) -> Section:
     text = (
         f"Errors are 100 ‖samples − data‖² / ‖data‖², over {validation['draws']:,} draws and "
         f"{validation['points']:,} points. A resample of the data shows how much of an error is "
-        "noise; the checks allow that much, or 1%. Mean skewness is "
+        "noise; the checks allow twice that, or 1%. Mean skewness is "
         f"{validation['sample_skewness']:.2f} in the samples and "
         f"{validation['data_skewness']:.2f} in the data."
     )
@@ -138,7 +138,7 @@ def _choice(findings: Findings) -> Section:
         "them; a lower energy score is better. Novelty well below 1 means that a model replays "
         "its training data. Among new models within two standard errors of the best score, the "
         "simplest with about the least mismatch is chosen. Mismatch is the sum of the four "
-        "errors above."
+        "errors above, less the histograms' noise."
     )
     if repair := findings["model"].get("repair"):
         text += (

@@ -1,5 +1,6 @@
 """The config keys of a field study, grouped by the step that they affect."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
@@ -15,6 +16,7 @@ from stochflow.field.methods.recipe import (
     check_maxent_modes,
 )
 from stochflow.runtime.settings import (
+    WHOLE,
     AnyCase,
     InputFile,
     Integer,
@@ -89,7 +91,7 @@ class Preprocessing(TableFormat):
 
 
 class Reduction(Settings):
-    modes: OrAuto[Annotated[Integer, Field(ge=1)]] = Field(
+    modes: OrAuto[Annotated[int, Field(ge=1), WHOLE]] = Field(
         None, description="Karhunen-Loève modes to keep. By default, as the next two keys require."
     )
     variance: float = Field(
@@ -104,13 +106,13 @@ class Choice(Settings):
     density: AnyCase[Literal["auto", DensityName]] = Field(
         "auto", description="`auto` compares them on held-out data."
     )
-    order: OrAuto[Annotated[Integer, Field(ge=1, le=30)]] = Field(
+    order: OrAuto[Annotated[int, Field(ge=1, le=30), WHOLE]] = Field(
         None, description="Total degree of the chaos. By default, chosen on held-out data."
     )
     basis: AnyCase[BasisName] = Field(
         Recipe.basis, description="For a normal germ or a uniform one."
     )
-    components: OrAuto[Annotated[Integer, Field(ge=1, le=64)]] = Field(
+    components: OrAuto[Annotated[int, Field(ge=1, le=64), WHOLE]] = Field(
         None, description="`mixture`: number of components. By default, chosen on held-out data."
     )
     moments: Integer = Field(
@@ -128,7 +130,7 @@ class Choice(Settings):
             "`maxent`: how far its box reaches past the data, in sides. By default, from the tails."
         ),
     )
-    bins: OrAuto[Annotated[Integer, Field(ge=2, le=128)]] = Field(
+    bins: OrAuto[Annotated[int, Field(ge=2, le=128), WHOLE]] = Field(
         None,
         description=(
             "`conditional`, `marginals`: histogram bins per variable. By default `conditional` "
@@ -184,6 +186,10 @@ class FieldStudy(Study, Labels, Interpolation, Uncertainty, Choice, Reduction, P
     ensemble: bool = Field(
         False, description="Also draw samples that carry the model's uncertainty."
     )
+
+    @property
+    def files(self) -> list[Path]:
+        return self.data if isinstance(self.data, list) else []
 
     @model_validator(mode="after")
     def _suits_maxent(self) -> Self:

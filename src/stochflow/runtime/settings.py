@@ -44,7 +44,8 @@ def _listed(value: Any) -> Any:
 
 AnyCase = Annotated[T, BeforeValidator(_lower_case)]
 OneOrMore = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
-Integer = Annotated[int, BeforeValidator(_whole_number)]
+WHOLE = BeforeValidator(_whole_number)
+Integer = Annotated[int, WHOLE]
 InputFile = Annotated[Path, AfterValidator(_existing_file)]
 
 
@@ -66,9 +67,8 @@ class Settings(BaseModel):
 
 
 class TableFormat(Settings):
-    header: Integer | None = Field(
+    header: Annotated[int, Field(ge=0), WHOLE] | None = Field(
         None,
-        ge=0,
         description="Line of the column names, or 0 if there are none. Found if not given.",
     )
     sheet: str | None = Field(None, description="The sheet to read, in a workbook with several.")
@@ -93,7 +93,9 @@ class Level(Settings):
 
 
 class Resources(Settings):
-    ranks: Integer | None = Field(None, ge=1, description="Most MPI ranks of one step.")
+    ranks: Annotated[int, Field(ge=1), WHOLE] | None = Field(
+        None, description="Most MPI ranks of one step."
+    )
     mem_mb: Integer = Field(2000, ge=1, description="Memory that a step asks for, in MB per rank.")
     runtime: Integer = Field(60, ge=1, description="Time that a step asks for, in minutes.")
 

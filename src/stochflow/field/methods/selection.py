@@ -209,5 +209,5 @@ def _mismatch(
     errors = replace(sample, covariance=model.covariance()).errors_from(data)
     # Following the histograms' noise is no merit.
     noise = 100 * np.sum(data.histogram * (1 - data.histogram)) / np.sum(data.histogram**2) / rows
-    errors["marginal_densities"] = max(errors["marginal_densities"], noise)
+    errors["marginal_densities"] = max(errors["marginal_densities"] - noise, 0)
     return sum(errors.values())

@@ -96,7 +96,8 @@ def validate(data: Array, samples: Array, rng: np.random.Generator) -> Validatio
     errors = []
     for name, error in Statistics.of(samples, reference).errors_from(reference).items():
         noise = float(np.median([resample[name] for resample in resamples]))
-        limit = max(noise * (1 + len(data) / len(samples)), 1)
+        # The true law would exceed the median half of the time.
+        limit = max(2 * noise * (1 + len(data) / len(samples)), 1)
         errors.append(Error(name, error, 10 * error**0.5, noise, limit))
     return Validation(
         errors,
