@@ -125,6 +125,11 @@ def test_the_default_finds_calm_and_active_records_and_does_not_replay_them(rng)
     )
 
 
+def test_the_default_leaves_the_gap_between_two_regimes_empty(rng):
+    data = 5 * np.sign(rng.normal(size=(400, 1))) + rng.normal(size=(400, 6))
+    assert np.mean(np.abs(fit_automatically(data, rng).model.sample(5000, rng)) < 2) < 0.01
+
+
 def test_the_default_keeps_normal_data_normal(rng):
     data = rng.normal(size=(400, 6)) @ (np.eye(6) + 0.3)
     assert fit_automatically(data, rng).recipe.label == "normal"

@@ -29,6 +29,23 @@ def test_intervals_cover_with_and_without_serial_correlation(rng, memory):
     assert np.all(np.abs(np.mean(hits, axis=0) - 0.8) < 3.5 * stats.sem(hits))
 
 
+def test_a_quiet_sensor_with_a_long_memory_is_covered(rng):
+    hits = []
+    for _ in range(60):
+        data = rng.normal(size=(1100, 6))
+        data[:, 5] = signal.lfilter([0.1], [1, -0.95], data[:, 5])
+        lower, upper = bootstrap(data[100:], rng, level=0.8, replicates=39).moments[:, 0, 5]
+        hits.append(lower < 0 < upper)
+    assert abs(np.mean(hits) - 0.8) < 3 * np.sqrt(0.8 * 0.2 / 60)
+
+
+def test_resamples_keep_the_fits_scaling(rng):
+    data = rng.normal(size=(400, 2)) @ [[1, 0.5], [0, 1]]
+    data *= np.array([10_010, 1]) / data.std(axis=0)
+    margins = bootstrap(data, rng, replicates=39).coefficient_margins
+    assert np.all(margins / data.std(axis=0) < 0.25)
+
+
 def test_coefficient_intervals_cover_whatever_sign_a_mode_comes_with(rng):
     """The second mode's two entries tie in size."""
     modes, hits, widths = np.array([[3.0, 3.0], [1.0, -1.0]]), [], []

@@ -72,7 +72,8 @@ def test_glitches_go_while_bursts_and_jumps_stay(rng):
 
 def test_rare_real_events_are_not_glitches(rng):
     rain = rng.exponential(5, 5000) * (rng.random(5000) < 0.03)
-    assert not find_glitches(rain[:, None]).any()
+    flicker = np.where(np.arange(5000) % 2000 == 50, 4.01, 4)
+    assert not find_glitches(np.column_stack([rain**3, flicker])).any()
 
 
 def test_everything_left_out_is_accounted_for(cut, record):
@@ -117,6 +118,7 @@ def test_windows_include_both_ends(cut, record):
 
 def test_quiescent_spells_leave_out_the_storm(cut, record, rng):
     record.loc[100:149, "T5"] += 3 * rng.normal(size=50)
+    record["pressure"] = 1e5 + 100 * rng.normal(size=300)
     starts = pd.to_datetime(cut(record, quiescent=True, **SERIES).origins["start"])
     assert not starts.isin(record["time"][100:150]).any()
     assert len(starts) >= 45
@@ -143,6 +145,20 @@ def test_a_segment_spans_neither_two_files_nor_a_clock_change(cut, record):
     np.testing.assert_array_equal(cut(record, **SERIES).values, expected)
 
 
+def test_records_that_do_not_belong_together_are_refused(cut, record):
+    with pytest.raises(InputError, match="time steps of 60 and 120"):
+        cut(record[:100], record[100::2], **SERIES)
+    with pytest.raises(InputError, match="share 20 rows"):
+        cut(record[:120], record[100:], **SERIES)
+    assert "T20" in cut(record[:100], record[100:].assign(T20=0.5), **SERIES).ignored
+
+
+def test_a_sensor_stuck_at_zero_is_no_error_under_normalize(cut, record):
+    assert (
+        not cut(record.assign(T2=0.0), detrend="mean", normalize=True, **SERIES).values[:, :5].any()
+    )
+
+
 def test_labels_are_not_sensors_unless_asked_for(cut, record):
     frame = record.assign(
         Year=2000 + np.arange(300) // 7, n=np.arange(300), site="A", heat_index=0.5, blank=np.nan
@@ -155,6 +171,10 @@ def test_labels_are_not_sensors_unless_asked_for(cut, record):
     ("change", "keys", "message"),
     [
         (lambda r: r, {"columns": ["T20"]}, r"no column 'T20'; write 'T2'"),
+        (lambda r: r, {"segment": 5}, "add `time: time`"),
+        (lambda r: r, {"columns": "T2", "detrend": "linear"}, "add `time` and `segment`"),
+        (lambda r: r[r.index % 4 > 0], SERIES, "unevenly spaced"),
+        (lambda r: r.melt("time").assign(variable=1.5), SERIES, "`sensor` and `value`"),
         (lambda r: r[:20], SERIES, r"too few rows, as 20 give 4 .* lower `segment`"),
         (lambda r: r.assign(T5=r.T5.where(r.index % 4 > 0)), SERIES, "leave out 'T5'"),
         (

@@ -6,7 +6,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import signal, stats
 
 from stochflow.numerics.correlation import nearest_correlation, rank_correlation, ranks
-from stochflow.numerics.resampling import autocorrelation_time, block_edges, resample_blocks
+from stochflow.numerics.resampling import autocorrelation_time, block_edges, memory, resample_blocks
 from stochflow.numerics.scores import energy_scores
 
 
@@ -49,18 +49,19 @@ def test_energy_score_in_one_dimension_is_the_normal_crps(rng):
     np.testing.assert_allclose(found, exact, atol=1e-3)
 
 
-@pytest.mark.parametrize("memory", [0, 0.5, 0.9])
-def test_autocorrelation_time_of_an_autoregression(rng, memory):
-    times = autocorrelation_time(signal.lfilter([1], [1, -memory], rng.normal(size=(40, 20_000))).T)
-    exact = (1 + memory) / (1 - memory)
+@pytest.mark.parametrize("rho", [0, 0.5, 0.9])
+def test_autocorrelation_time_of_an_autoregression(rng, rho):
+    times = autocorrelation_time(signal.lfilter([1], [1, -rho], rng.normal(size=(40, 20_000))).T)
+    exact = (1 + rho) / (1 - rho)
     # Stopping at the first negative pair biases it upward by a few percent.
     assert abs(times.mean() - exact) < 0.03 * exact + 4 * stats.sem(times)
 
 
 def test_blocks_are_single_rows_only_without_memory(rng):
-    noise = rng.normal(size=(2000, 2))
-    assert len(block_edges(noise)) == 2001
-    edges = block_edges(signal.lfilter([1], [1, -0.8], noise, axis=0))
+    noise = rng.normal(size=(2000, 200))
+    assert len(block_edges(2000, memory(noise))) == 2001
+    noise[:, 7] = signal.lfilter([1], [1, -0.8], noise[:, 7])
+    edges = block_edges(2000, memory(noise))
     rows, new_edges = resample_blocks(edges, 7, rng)
     assert np.diff(edges).min() > 18
     for block in np.split(rows, new_edges[1:-1]):

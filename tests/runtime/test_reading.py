@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from stochflow.errors import InputError
 from stochflow.runtime.reading.table import read_table
-from stochflow.runtime.reading.values import numbers, times
+from stochflow.runtime.reading.times import times
+from stochflow.runtime.reading.values import numbers, readings
 from stochflow.runtime.settings import TableFormat
 
 FRAME = pd.DataFrame(
@@ -25,7 +26,7 @@ def assert_is_the_frame(path):
     table = read_table(path)
     np.testing.assert_array_equal(times(table, table.name("TIME")).values, SECONDS)
     for name in "T °C", "depth":
-        np.testing.assert_array_equal(numbers(table, name), FRAME[name])
+        np.testing.assert_array_equal(readings(table, name), FRAME[name])
 
 
 @pytest.fixture
@@ -83,6 +84,21 @@ def test_parquet_workbooks_and_gzip(tmp_path):
         assert_is_the_frame(tmp_path / name)
 
 
+def test_dates_written_as_one_number(read):
+    assert np.diff(times(read("t,x\n20240131,1\n20240201,2\n"), "t").values) == 86400
+    assert np.diff(times(read("t,x\n202401310030,1\n202401310100,2\n"), "t").values) == 1800
+    assert np.diff(times(read("t,x\n20000000,1\n20000050,2\n"), "t").values) == 50
+
+
+def test_a_window_takes_a_whole_last_day_and_needs_the_files_zone(read):
+    start, stop = times(read("t,x\n2024-01-01 00:00,1\n"), "t").window("2024-01-02", "2024-01-02")
+    assert stop - start == pytest.approx(86400)
+    zoned = times(read("t,x\n2024-01-01 10:00+10:00,1\n"), "t")
+    assert zoned.window("2024-01-01 00:00Z", "2024-01-01 01:00Z")[0] == zoned.values[0]
+    with pytest.raises(InputError, match="has a zone; add one"):
+        zoned.window("2024-01-01 00:00", "2024-01-01 01:00")
+
+
 def test_zones_and_midnight_written_as_a_date(read):
     zoned = read("t,x\n2024-10-27 02:30+02:00,1\n2024-10-27 02:00+01:00,2\n")
     assert np.diff(times(zoned, "t").values) == 1800
@@ -100,12 +116,18 @@ def test_zones_and_midnight_written_as_a_date(read):
         ("a\n1,5\n2,25\n", {}, {"a": [1.5, 2.25]}),
         ('a,b\n"1,234",1\n"2,500",2\n', {"decimal": "."}, {"a": [1234, 2500], "b": [1, 2]}),
         ("a,b\n999,1\n1001,999\n998,2\n", {}, {"a": [999, 1001, 998], "b": [1, np.nan, 2]}),
+        ("a,b\n99,999.9\n100,1000\n", {}, {"a": [99, 100], "b": [999.9, 1000]}),
+        (
+            "a,b\n-999,-999\n-500,-990\n600,5\n",
+            {},
+            {"a": [np.nan, -500, 600], "b": [-999, -990, 5]},
+        ),
         ("a,b\nERR,1\n2,-1\n", {"missing": ["err", -1]}, {"a": [np.nan, 2], "b": [1, np.nan]}),
     ],
 )
 def test_layouts(read, text, keys, columns):
     table = read(text, **keys)
-    np.testing.assert_equal({name: numbers(table, name) for name in table.columns}, columns)
+    np.testing.assert_equal({name: readings(table, name) for name in table.columns}, columns)
 
 
 @pytest.mark.parametrize(
@@ -114,6 +136,7 @@ def test_layouts(read, text, keys, columns):
         ("", numbers, "no rows"),
         ("a,b\n", numbers, "no rows"),
         ("7,8\n2.5,3\n", numbers, "`header: 1` .* `header: 0`"),
+        ("x,0.3\ny,0.5\n", numbers, "`header: 0`"),
         ("a,b\nm,s\n1,2\n", numbers, "lines 1 and 2"),
         ("a,b\n1,2\n\n3,4\n5\n6,7\n", numbers, "line 5 does not have the 2 fields"),
         ("a,b,c\n1,2\n3,4,5\n6,7,8\n", numbers, "line 2 does not have the 3 fields"),

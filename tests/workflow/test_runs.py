@@ -197,6 +197,13 @@ def test_an_impossible_request_is_refused_and_keeps_the_model(again, request_, w
     assert again.stamps()["model.parquet"] == before["model.parquet"]
 
 
+def test_a_report_is_withdrawn_when_a_failed_run_replaced_its_tables(again):
+    again.configure(NAME, **STUDY | {"segment": 5, "density": "maxent"})
+    again.run(succeeds=False)
+    assert not {"report.html", "summary.json"} & set(again.stamps())
+    assert "href" not in (again.folder / "results" / "index.html").read_text(encoding="utf-8")
+
+
 def test_snakemakes_own_report(again):
     again.run("--report", "all.html")
     assert "spectrum.png" in (again.folder / "all.html").read_text(encoding="utf-8")

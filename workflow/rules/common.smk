@@ -124,6 +124,20 @@ def is_not_explained(record):
 logger.addFilter(is_not_explained)
 
 
+def withdraw_outdated_reports():
+    """A failed run may have replaced some of the tables that a report describes."""
+    for name in STUDIES:
+        folder = CONFIG.results_dir / name
+        if (summary := folder / "summary.json").is_file():
+            written = summary.stat().st_mtime
+            if any(table.stat().st_mtime > written for table in folder.glob("*.parquet")):
+                from stochflow.runtime.report import write_index  # slow to import
+
+                remove(summary)
+                remove(folder / "report.html")
+                write_index(CONFIG.results_dir / "index.html")
+
+
 def explain_failure():
     for sentence in planning.recorded_errors(CONFIG.results_dir, STARTED):
         print(sentence, file=sys.stderr)

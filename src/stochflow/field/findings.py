@@ -10,6 +10,7 @@ import numpy as np
 
 from stochflow.field.methods.ensemble import data_share
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
+from stochflow.field.preprocess import LEFT_OVER, MISSING, REASONS
 from stochflow.field.results import read_ensemble, read_moments, read_recipe
 from stochflow.numerics.arrays import ratio
 from stochflow.runtime import tables
@@ -122,6 +123,24 @@ def checks(findings: Mapping[str, Any]) -> list[Check]:
             min(25 + 400 / data["realizations"], 80),
             f"Look at the one that starts at {data['largest_realization']}: it may be faulty.",
             "%",
+        ),
+    ]
+    lost = sum(data["rows_left_out"].get(REASONS[fate], 0) for fate in (LEFT_OVER, MISSING))
+    result += [
+        Check(
+            "Rows lost to missing values and gaps",
+            100 * lost / data["rows"],
+            50,
+            "What is left may not be typical. Lower `segment`, or leave out sensors with "
+            "`columns`.",
+            "%",
+        ),
+        Check(
+            "Memory of the record, in resampled blocks",
+            (intervals["memory"] - 1) / intervals["block_length"],
+            1,
+            "The intervals are too narrow, because the record drifts. Use `detrend`, a longer "
+            "record and `intervals: bootstrap`; if the rows' order means nothing, shuffle them.",
         ),
     ]
     (chosen,) = (row for row in findings["comparison"] if row["chosen"])

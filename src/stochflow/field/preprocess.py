@@ -11,9 +11,9 @@ import numpy as np
 from stochflow.errors import InputError
 from stochflow.field.methods import segments
 from stochflow.field.methods.glitches import find_glitches
-from stochflow.field.records import Record, read_record
+from stochflow.field.records import Record, read_records
 from stochflow.field.settings import Preprocessing
-from stochflow.numerics.arrays import Array
+from stochflow.numerics.arrays import Array, ratio
 
 FEWEST_REALIZATIONS = 6
 MOST_POINTS = 50_000
@@ -90,9 +90,8 @@ class _Cut:
 
 
 def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
-    """Several files are independent records of the same sensors."""
-    first = read_record(paths[0], settings, settings.columns)
-    records = [first, *(read_record(path, settings, first.sensors) for path in paths[1:])]
+    records = read_records(paths, settings)
+    first = records[0]
     cuts = [_cut(record, settings) for record in records]
     _check_count(cuts, settings)
     if settings.quiescent:
@@ -111,8 +110,9 @@ def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
         )
     excluded = [run for cut in cuts for run in cut.excluded()]
     rows = sum(len(record.readings) for record in records)
+    ignored = {name: why for record in records for name, why in record.ignored.items()}
     return Realizations(
-        first.sensors, settings.segment, values, trends, origins, excluded, first.ignored, rows
+        first.sensors, settings.segment, values, trends, origins, excluded, ignored, rows
     )
 
 
@@ -125,7 +125,7 @@ def _cut(record: Record, settings: Preprocessing) -> _Cut:
         fates[glitches.any(axis=1)] = GLITCH
     fates[missing & (fates != GLITCH)] = MISSING
     if settings.windows and record.clock:
-        bounds = np.array([[record.clock.of(end) for end in window] for window in settings.windows])
+        bounds = np.array([record.clock.window(*window) for window in settings.windows])
         inside = (record.times >= bounds[:, :1]) & (record.times <= bounds[:, 1:])
         fates[~inside.any(axis=0)] = OUTSIDE
     fates[np.isnan(record.times)] = NO_TIME
@@ -135,9 +135,8 @@ def _cut(record: Record, settings: Preprocessing) -> _Cut:
 
 
 def _calm(cuts: list[_Cut]) -> list[_Cut]:
-    levels = [segments.activity(segments.split_trend(cut.series(), "mean")[1]) for cut in cuts]
-    calm = segments.quiescent(np.concatenate(levels))
-    pieces = np.split(calm, np.cumsum([len(each) for each in levels])[:-1])
+    calm = segments.quiescent(np.concatenate([cut.series() for cut in cuts]))
+    pieces = np.split(calm, np.cumsum([len(cut.segments) for cut in cuts])[:-1])
     return [cut.without(~piece) for cut, piece in zip(cuts, pieces, strict=True)]
 
 
@@ -147,7 +146,13 @@ def _check_count(cuts: list[_Cut], settings: Preprocessing) -> None:
     if count < FEWEST_REALIZATIONS:
         fates = np.bincount(np.concatenate([cut.fates for cut in cuts]), minlength=NO_TIME + 1)
         remedy = "add rows or lower `segment`" if settings.segment > 1 else "add rows"
-        if fates[OUTSIDE]:
+        if settings.segment > 1 and segments.breaks(record.times).sum() > max(
+            len(record.times) / 10, 3
+        ):
+            remedy = (
+                "the times are unevenly spaced, so resample them to one step or lower `segment`"
+            )
+        elif fates[OUTSIDE]:
             remedy = "widen `windows`"
         elif fates[ACTIVE]:
             remedy = "remove `quiescent`"
@@ -173,6 +178,11 @@ def _detrended(
     if settings.detrend == "none":
         return None, series.reshape(count, -1)
     along_rows = settings.segment == 1
+    if along_rows and len(sensors) <= 1 + (settings.detrend == "linear"):
+        raise InputError(
+            f"{origins['file'][0]}: without `segment`, `detrend` acts across the {len(sensors)} "
+            "columns of each row and leaves nothing; add `time` and `segment`, or remove `detrend`"
+        )
     trends, values = segments.split_trend(
         series.swapaxes(1, 2) if along_rows else series, settings.detrend
     )
@@ -185,5 +195,5 @@ def _detrended(
                 f"{subject} passes through or near zero, so `normalize` cannot divide by it; "
                 "remove `normalize`, or use units in which the readings stay away from zero"
             )
-        values = values / trends
+        values = ratio(values, trends)
     return trends.reshape(count, -1), values.reshape(count, -1)

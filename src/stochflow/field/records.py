@@ -3,23 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from stochflow.errors import InputError
+from stochflow.field.methods.segments import usual_step
 from stochflow.field.settings import Preprocessing
 from stochflow.numerics.arrays import Array
+from stochflow.runtime.reading import values
 from stochflow.runtime.reading.table import Table, find_name, read_table
-from stochflow.runtime.reading.values import (
-    Clock,
-    is_numeric,
-    numbers,
-    texts,
-    times,
-    why_not_readings,
-)
+from stochflow.runtime.reading.times import Clock, times
 
 SUMMARY_LABEL = re.compile(
     r"(grand |sub)?totals?|sum(me)?|mean|average|avg|median|std|min|max|gesamt", re.IGNORECASE
@@ -42,6 +39,10 @@ class Record:
     def times(self) -> Array:
         return self.clock.values if self.clock else self.rows.astype(float)
 
+    @cached_property
+    def step(self) -> float:
+        return usual_step(self.times)
+
     def place(self, row: int) -> str:
         if self.clock and not np.isnan(self.times[row]):
             return self.clock.text(self.times[row])
@@ -52,36 +53,72 @@ class Record:
         return replace(self, readings=self.readings[order], clock=clock, rows=self.rows[order])
 
 
-def read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | None) -> Record:
+def read_records(paths: Sequence[Path], settings: Preprocessing) -> list[Record]:
+    """Several files are independent records of the first one's sensors."""
+    first = _read_record(paths[0], settings, settings.columns)
+    records = [first, *(_read_record(path, settings, first.sensors) for path in paths[1:])]
+    for one, other in combinations(records, 2):
+        _check_pair(one, other, settings.segment)
+    return records
+
+
+def _check_pair(one: Record, other: Record, segment: int) -> None:
+    files = f"{one.table.path} and {other.table.path}"
+    if segment > 1 and not np.isclose(one.step, other.step, rtol=0.1) and one.step and other.step:
+        raise InputError(
+            f"{files} have time steps of {one.step:g} and {other.step:g}, so their segments "
+            "differ in length; resample one, or give each its own study"
+        )
+    _, here, there = np.intersect1d(one.times, other.times, return_indices=True)
+    if len(here) > 2 and np.array_equal(one.readings[here], other.readings[there], equal_nan=True):
+        raise InputError(
+            f"{files} share {len(here):,} rows, which would count twice; remove them from one"
+        )
+
+
+def _read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | None) -> Record:
     """With the given sensors, or all that the file has."""
     table = read_table(path, settings)
     time = settings.time and table.name(settings.time)
     clock = times(table, time) if time else None
-    if clock and settings.sensor and settings.value:
-        return _from_long(
-            table, clock, table.name(settings.sensor), table.name(settings.value), sensors
-        )
+    if clock and settings.sensor:
+        return _from_long(table, clock, settings, sensors)
     _refuse_summary_row(table)
     ignored = {}
-    if sensors is None:
-        reasons = {name: why_not_readings(table, name) for name in table.columns if name != time}
+    if settings.columns is None or (settings.segment > 1 and not time):
+        reasons = {
+            name: values.why_not_readings(table, name) for name in table.columns if name != time
+        }
+        dated = [name for name in reasons if reasons[name] == values.HOLDS_TIMES]
+        if dated and settings.segment > 1 and not time:
+            raise InputError(
+                f"{path}: without its times, segments could span gaps; add `time: {dated[0]}`"
+            )
+    if settings.columns is None:
         ignored = {name: reason for name, reason in reasons.items() if reason}
-        sensors = [name for name in reasons if name not in ignored]
-        if not sensors:
+        found = [name for name in reasons if name not in ignored]
+        if not found:
             raise InputError(f"{path} has no column of readings; name them under `columns`")
+        sensors = sensors or found
+        ignored |= _beyond(found, sensors)
     names = list(
-        dict.fromkeys(name if name in table.columns else table.name(name) for name in sensors)
+        dict.fromkeys(name if name in table.columns else table.name(name) for name in sensors or [])
     )
     readings = np.empty((len(table), len(names)), order="F")
     for place, name in enumerate(names):
-        readings[:, place] = numbers(table, name)
+        readings[:, place] = values.readings(table, name)
     record = Record(table, names, readings, clock, np.arange(len(table)), ignored)
     return _in_time_order(record) if clock else record
 
 
+def _beyond(found: Sequence[str], sensors: Sequence[str]) -> dict[str, str]:
+    taken = {name.casefold() for name in sensors}
+    return {name: "is not in the first file" for name in found if name.casefold() not in taken}
+
+
 def _refuse_summary_row(table: Table) -> None:
     for name, column in table.columns.items():
-        if not is_numeric(column) and SUMMARY_LABEL.fullmatch(str(column[-1]).strip(" :")):
+        if not values.is_numeric(column) and SUMMARY_LABEL.fullmatch(str(column[-1]).strip(" :")):
             raise table.fault(
                 name, len(table) - 1, "marks a summary, not a measurement; delete the row"
             )
@@ -100,19 +137,24 @@ def _in_time_order(record: Record) -> Record:
     if len(np.unique(known)) == len(known):
         return record.reordered(kept[np.argsort(record.times[kept], kind="stable")])
     directions = np.sign(np.diff(known))
-    if np.mean(directions == 0) >= 0.3:
+    if len(np.unique(known)) < 0.7 * len(known):
         raise InputError(
-            f"{record.table.path} has several rows for each time; if it is a long table, name its "
+            f"{record.table.path} has several rows for most times; if it is a long table, name its "
             "columns under `sensor` and `value`, and otherwise give the times in full"
         )
     return record.reordered(kept if directions.sum() >= 0 else kept[::-1])
 
 
 def _from_long(
-    table: Table, clock: Clock, sensor: str, value: str, sensors: Sequence[str] | None
+    table: Table, clock: Clock, settings: Preprocessing, sensors: Sequence[str] | None
 ) -> Record:
+    sensor, value = table.name(settings.sensor or ""), table.name(settings.value or "")
     frame = pd.DataFrame(
-        {"time": clock.values, "sensor": texts(table, sensor), "value": numbers(table, value)}
+        {
+            "time": clock.values,
+            "sensor": values.texts(table, sensor),
+            "value": values.numbers(table, value),
+        }
     )
     frame = frame.dropna(subset=["time", "sensor"]).drop_duplicates()
     present = sorted(frame["sensor"].unique(), key=_natural)
@@ -128,14 +170,19 @@ def _from_long(
     wide = frame.pivot(index="time", columns="sensor", values="value").sort_index()[
         list(dict.fromkeys(names))
     ]
+    if len(frame) < 0.6 * wide.size and wide.dropna().empty:
+        raise InputError(
+            f"{table.path}: the sensors are never all read at the same time; round the times to a "
+            "common step, or choose fewer `columns`"
+        )
     rows = frame.index.to_series().groupby(frame["time"]).min().to_numpy()
     return Record(
         table,
         list(wide.columns),
-        wide.to_numpy(),
+        np.apply_along_axis(values.without_fill_values, 0, wide.to_numpy()),
         replace(clock, values=wide.index.to_numpy()),
         rows,
-        {},
+        {} if settings.columns else _beyond(present, names),
     )
 
 

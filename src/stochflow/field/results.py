@@ -137,7 +137,7 @@ def write_intervals(
         "lower": intervals.moments[0].T.ravel(),
         "upper": intervals.moments[1].T.ravel(),
     }
-    notes |= {"block_length": intervals.block_length, "failures": intervals.failures}
+    notes |= {key: getattr(intervals, key) for key in ("memory", "block_length", "failures")}
     tables.write_table(outputs["moments"], moments, **notes)
     sizes = dict(zip([*MOMENTS, "coefficients"], intervals.shrinkage.T.copy(), strict=True))
     tables.write_table(

@@ -12,6 +12,7 @@ from stochflow.field.methods.recipe import (
     DensityName,
     Grouping,
     Recipe,
+    Regimes,
     Trend,
     check_maxent_modes,
 )
@@ -114,6 +115,9 @@ class Choice(Settings):
     )
     components: OrAuto[Annotated[int, Field(ge=1, le=64), WHOLE]] = Field(
         None, description="`mixture`: number of components. By default, chosen on held-out data."
+    )
+    regimes: OrAuto[AnyCase[Regimes]] = Field(
+        None, description="`mixture`: what tells its groups apart. By default, both are tried."
     )
     moments: Integer = Field(
         Recipe.moments, ge=2, le=8, description="`maxent`: highest power of one variable to match."

@@ -7,7 +7,7 @@ import numpy as np
 
 from stochflow.numerics.arrays import Array, centre, ratio
 
-FEWEST_BLOCKS = 20
+FEWEST_BLOCKS = 6
 
 # Runs a function on 0 … count − 1 and gives its results in order. The pipeline passes one that
 # shares the work among MPI ranks.
@@ -35,13 +35,21 @@ def autocorrelation_time(series: Array) -> Array:
     return np.asarray(np.maximum(2 * total - 1, 1))
 
 
-def block_edges(series: Array) -> Array:
-    """Edges of consecutive blocks of rows, long enough to be nearly independent of each other."""
-    rows = len(series)
-    excess = autocorrelation_time(series).max() - 1
-    is_noise = excess < min(12 / np.sqrt(rows), 1)
-    length = 1 if is_noise else int(np.clip(round(5 * excess), 1, max(rows // FEWEST_BLOCKS, 1)))
-    return np.linspace(0, rows, rows // length + 1).round().astype(int)
+def memory(series: Array) -> float:
+    """The longest autocorrelation time among the columns, where it stands out from noise."""
+    times, deviations = autocorrelation_time(series), centre(series)[1]
+    lagged = ratio(np.sum(deviations[1:] * deviations[:-1], axis=0), np.sum(deviations**2, axis=0))
+    noise = 1 / np.sqrt(len(series))
+    return float(times[(lagged > 4 * noise) | (times - 1 > 30 * noise)].max(initial=1))
+
+
+def block_edges(rows: int, memory: float) -> Array:
+    """Edges of consecutive blocks, long enough to be nearly independent if the rows allow it.
+
+    Short blocks make intervals too narrow, and few blocks make them noisy.
+    """
+    length = max(min(5 * (memory - 1), rows / 20), min(2 * (memory - 1), rows / FEWEST_BLOCKS), 1)
+    return np.linspace(0, rows, int(rows / length) + 1).round().astype(int)
 
 
 def resample_blocks(edges: Array, count: int, rng: np.random.Generator) -> tuple[Array, Array]:

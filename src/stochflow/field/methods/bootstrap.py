@@ -14,8 +14,12 @@ from scipy import special
 
 from stochflow.errors import ConvergenceError
 from stochflow.field.methods.chain import Fit
-from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_variances
-from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
+from stochflow.field.methods.intervals import (
+    SHARES_OF_DATA,
+    Intervals,
+    record_memory,
+    relative_variances,
+)
 from stochflow.field.methods.model import FieldModel
 from stochflow.numerics.arrays import Array, centre, ratio, spread
 from stochflow.numerics.resampling import Mapper, Streams, block_edges, in_turn, resample_blocks
@@ -38,8 +42,12 @@ class Bootstrap:
     streams: Streams
 
     @cached_property
+    def memory(self) -> float:
+        return record_memory(self.fit.realizations, self.fit.reduction)
+
+    @cached_property
     def edges(self) -> Array:
-        return independent_blocks(self.fit.realizations, self.fit.reduction)
+        return block_edges(len(self.fit.realizations), self.memory)
 
     def replicate(self, number: int, share: float = 1, copula: bool = False) -> Replicate:
         """The model of one resample. One that cannot be fitted is drawn again, and counted."""
@@ -82,6 +90,7 @@ class Bootstrap:
             moments=bounds,
             realizations=np.round(np.array([*shares, 1]) * self.edges[-1]),
             shrinkage=factor * np.sqrt(variances),
+            memory=self.memory,
             block_length=float(np.diff(self.edges).mean()),
             failures=total.failures,
         )
@@ -144,13 +153,6 @@ class _Changes:
         return _Changes(
             **{name: value + getattr(other, name) for name, value in vars(self).items()}
         )
-
-
-def independent_blocks(realizations: Array, reduction: KarhunenLoeve) -> Array:
-    """Edges of blocks longer than the memory of the leading variables and of the activity."""
-    scores = reduction.scores(realizations)
-    level = np.sum(scores**2 * reduction.spectrum[: reduction.count], axis=1)
-    return block_edges(np.column_stack([scores[:, :3], np.sqrt(level)]))
 
 
 def _sample_moments(values: Array, edges: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from stochflow.field.methods.conditional import Conditional, choose_blocks, fit_
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve, karhunen_loeve
 from stochflow.field.methods.marginals import Marginals, fit_marginals
 from stochflow.field.methods.maxent import MaxEntropy, fit_maxent, moment_indices
-from stochflow.field.methods.mixture import Mixture, fit_mixture, group_by_activity
+from stochflow.field.methods.mixture import Mixture, fit_mixture, group
 from stochflow.field.methods.model import FieldModel
 from stochflow.field.methods.recipe import DensityName, Recipe
 from stochflow.numerics.arrays import Array
@@ -34,7 +34,7 @@ def estimate_density(realizations: Array, reduction: KarhunenLoeve, recipe: Reci
     if recipe.density == "conditional":
         blocks = choose_blocks(scores, recipe.block, recipe.grouping)
         return fit_conditional(scores, blocks, recipe.bins)
-    groups = group_by_activity(realizations, recipe.components)
+    groups = group(realizations, recipe.components, recipe.regimes)
     return fit_mixture(scores, groups, recipe.components)
 
 
@@ -86,7 +86,8 @@ class Fit:
             marginals = fit_marginals(values, self.density.bins)
             marginals = marginals.joined(values) if copula else marginals
             return expand_density(marginals, self.reduction, self.recipe)
-        reduction = karhunen_loeve(values, self.reduction.count).aligned_with(self.reduction)
+        reduction = karhunen_loeve(values, self.reduction.count, scale=self.reduction.scale)
+        reduction = reduction.aligned_with(self.reduction)
         scores = reduction.scores(values)
         # Repeated rows may span fewer modes. Those have no amplitude, so any variable will do.
         empty = reduction.spectrum == 0

@@ -9,7 +9,12 @@ import numpy as np
 from scipy import special
 
 from stochflow.field.methods.chain import Fit
-from stochflow.field.methods.intervals import SHARES_OF_DATA, Intervals, relative_variances
+from stochflow.field.methods.intervals import (
+    SHARES_OF_DATA,
+    Intervals,
+    record_memory,
+    relative_variances,
+)
 from stochflow.numerics.arrays import Array
 
 STEP = 0.01  # standard errors, for the central differences of eq. 2.36
@@ -43,6 +48,7 @@ def fisher_intervals(fit: Fit, level: float) -> Intervals:
         coefficient_margins=factor * np.sqrt(coefficients),
         weight_margins=np.zeros(1),
         moments=fit.model.moments() + np.multiply.outer([-factor, factor], np.sqrt(moments)),
+        memory=record_memory(fit.realizations, fit.reduction),
         realizations=np.round(shares * count),
         shrinkage=factor * np.sqrt(variances / shares[:, None]),
     )

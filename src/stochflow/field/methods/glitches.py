@@ -20,7 +20,8 @@ def find_glitches(readings: Array) -> Array:
     found = np.zeros(readings.shape, dtype=bool)
     for sensor, series in enumerate(np.ascontiguousarray(readings.T)):
         rows = np.flatnonzero(~np.isnan(series))
-        if len(rows) > 2 * NEARBY:
+        # A sensor that hardly ever moves gives nothing to judge its moves by.
+        if np.count_nonzero(np.diff(series[rows])) > 2 * NEARBY:
             found[rows, sensor] = _glitches(series[rows])
     return found
 
@@ -36,7 +37,8 @@ def _glitches(series: Array) -> Array:
         low, high = np.fmin(before, after), np.fmax(before, after)
         inside = (series[shift : shift + len(low)] for shift in range(width))
         excess = np.min([np.maximum(values - high, low - values) for values in inside], axis=0)
-        for start in np.flatnonzero(excess > TIMES_RARE_STEP * rare):
+        at_rest = (low == 0) & (high == 0)  # as a rain gauge is around a real shower
+        for start in np.flatnonzero((excess > TIMES_RARE_STEP * rare) & ~at_rest):
             earlier = steps[max(start - 1 - NEARBY, 0) : max(start - 1, 0)]
             later = steps[start + width : start + width + NEARBY]
             if excess[start] > TIMES_NEARBY_STEP * np.concatenate([earlier, later]).max():

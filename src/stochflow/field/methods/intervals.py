@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stochflow.numerics.arrays import Array
+from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
+from stochflow.numerics.arrays import Array, centre, evenly_chosen
+from stochflow.numerics.resampling import memory
 
 SHARES_OF_DATA = (1 / 8, 1 / 4, 1 / 2, 1)
 
@@ -20,8 +22,16 @@ class Intervals:
     """Sizes of data set for which `shrinkage` is known."""
     shrinkage: Array
     """Half-widths of mean, std and coefficients as a share of the field's std; a row per size."""
+    memory: float
     block_length: float = 1
     failures: int = 0
+
+
+def record_memory(realizations: Array, reduction: KarhunenLoeve) -> float:
+    """How many consecutive realizations are worth an independent one, at the worst point."""
+    points = realizations[:, evenly_chosen(realizations.shape[1], 250)]
+    series = np.hstack([centre(points)[1], reduction.scores(realizations)[:, :3]])
+    return max(memory(series), memory(series**2))
 
 
 def relative_variances(moments: Array, coefficients: Array, weights: Array, std: Array) -> Array:

@@ -53,6 +53,7 @@ def karhunen_loeve(
     modes: int | None = None,
     variance: float = KEPT_VARIANCE,
     point_variance: float = KEPT_POINT_VARIANCE,
+    scale: Array | None = None,
 ) -> KarhunenLoeve:
     """Keep `modes` modes, or enough for the given shares of the total and of each point's variance.
 
@@ -63,9 +64,10 @@ def karhunen_loeve(
     stds = spread(deviations)
     if not stds.any():
         raise InputError("no point varies between realizations; check `columns` and `detrend`")
-    scale = np.ones(len(stds))
-    if stds.max() > WIDEST_SCALES * stds[stds > 0].min():
-        scale = np.where(stds > 0, stds, 1)
+    if scale is None:
+        is_wide = stds.max() > WIDEST_SCALES * stds[stds > 0].min()
+        scale = np.where(is_wide & (stds > 0), stds, 1)
+    if np.any(scale != 1):
         deviations /= scale
     spectrum, vectors = _eigenpairs(deviations, modes)
     variances = (stds / scale) ** 2

@@ -20,7 +20,7 @@ from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import LEGENDRE, FamilyName
 
 GAUSS_NODES = (32, 48, 64, 96, 144, 216, 324)
-MOST_GAUSS_POINTS = 17_000_000
+MOST_NODES = {1: 324, 2: 324, 3: 144, 4: 64}
 TABLE_NODES = {1: 1025, 2: 257, 3: 65, 4: 37}
 SOLVER_TOLERANCE = 1e-11
 QUADRATURE_TOLERANCE = 1e-9
@@ -113,7 +113,7 @@ class MaxEntropy:
         """Newton's method from here, on this grid; None if it does not converge."""
         current = self
         density, normalizer = current._masses()
-        for _ in range(100):
+        for _ in range(60):
             means, hessian = current._newton_system(density)
             if np.abs(targets - means).max() < SOLVER_TOLERANCE:
                 return current
@@ -170,12 +170,15 @@ def fit_maxent(scores: Array, indices: Array, margin: float | None = None) -> Ma
     """Match the moments of `scores`, refining the grid until a finer one confirms them."""
     density = MaxEntropy(*support(scores, margin), indices, np.zeros(len(indices)), margin)
     targets = density.features(scores).mean(axis=0)
-    grids = [nodes for nodes in GAUSS_NODES if nodes ** scores.shape[1] <= MOST_GAUSS_POINTS]
+    grids = [nodes for nodes in GAUSS_NODES if nodes <= MOST_NODES[scores.shape[1]]]
+    failures = 0
     for nodes, finer in pairwise(grids) if len(scores) > len(indices) else ():
         if solution := replace(density, nodes=nodes).solved(targets):
             density = replace(solution, nodes=finer)
             if np.abs(density.moments() - targets).max() < QUADRATURE_TOLERANCE:
                 return density
+        elif (failures := failures + 1) == 2:
+            break
     raise ConvergenceError(
         f"no maximum-entropy density was found for {len(indices)} moments of {len(scores)} "
         "realizations; lower `moments` or use `density: auto`"

@@ -1,7 +1,8 @@
 """A mixture of normal laws, one for each group of realizations that are active in the same places.
 
 Calm realizations decide the rank correlation and active ones the covariance. Giving each group its
-own covariance reproduces both, and the differences in scale make the tails heavy.
+own covariance reproduces both, and the differences in scale make the tails heavy. Groups at
+different levels instead suit data with several peaks.
 """
 
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 
 from stochflow.errors import ConvergenceError
 from stochflow.field.methods.expansion import Expansion
+from stochflow.field.methods.recipe import Regimes
 from stochflow.numerics.arrays import Array, centre, ratio, spread
 from stochflow.numerics.basis import Basis
 from stochflow.numerics.polynomials import FamilyName
@@ -23,7 +25,7 @@ SHRINKAGE = 0.02  # towards the diagonal: a small group must not confine its dra
 @dataclass(frozen=True)
 class Mixture:
     groups: Array
-    """Each realization's component, the calmest being 0."""
+    """Each realization's component, those nearest to the mean being 0."""
     weights: Array
     means: Array
     covariances: Array
@@ -59,8 +61,8 @@ def most_components(realizations: int) -> int:
     return max(realizations // (2 * FEWEST_MEMBERS), 1)
 
 
-def group_by_activity(realizations: Array, components: int) -> Array:
-    """k-means on the sizes of the standardized deviations, from a start that needs no seed."""
+def group(realizations: Array, components: int, regimes: Regimes) -> Array:
+    """k-means on the standardized deviations or their sizes, from a start that needs no seed."""
     rows = len(realizations)
     if components > max(rows // 4, 1):
         raise ConvergenceError(
@@ -69,14 +71,15 @@ def group_by_activity(realizations: Array, components: int) -> Array:
     if components == 1:
         return np.zeros(rows, dtype=int)
     smallest = min(max(FEWEST_MEMBERS, int(SMALLEST_SHARE * rows)), rows // (2 * components))
-    _, sizes = centre(realizations)
-    sizes *= ratio(np.ones(sizes.shape[1]), spread(sizes))
-    np.abs(sizes, out=sizes)
-    groups = _split(sizes, components, smallest)
+    _, features = centre(realizations)
+    features *= ratio(np.ones(features.shape[1]), spread(features))
+    if regimes == "activity":
+        np.abs(features, out=features)
+    groups = _split(features, components, smallest)
     for _ in range(20):
         members = groups == np.arange(components)[:, None]
-        centres = members @ sizes / members.sum(axis=1, keepdims=True)
-        previous, groups = groups, _nearest(distances(sizes, centres), smallest)
+        centres = members @ features / members.sum(axis=1, keepdims=True)
+        previous, groups = groups, _nearest(distances(features, centres), smallest)
         if np.array_equal(previous, groups):
             break
     return np.asarray(np.argsort(np.argsort(np.sum(centres**2, axis=1)))[groups])

@@ -8,6 +8,7 @@ from stochflow.errors import InputError
 
 DensityName = Literal["conditional", "marginals", "maxent", "mixture"]
 Grouping = Literal["consecutive", "dependence"]
+Regimes = Literal["activity", "level"]
 BasisName = Literal["hermite", "legendre"]
 Trend = Literal["none", "mean", "linear"]
 
@@ -25,6 +26,7 @@ class Recipe:
     order: int = 1
     basis: BasisName = "hermite"
     components: int = 1
+    regimes: Regimes = "activity"
     moments: int = 4
     mixed_moments: int = 3
     margin: float | None = None
@@ -36,7 +38,9 @@ class Recipe:
     def label(self) -> str:
         if self.density != "mixture":
             return f"{self.density}, order {self.order}"
-        return f"mixture of {self.components}" if self.components > 1 else "normal"
+        return (
+            f"mixture of {self.components} by {self.regimes}" if self.components > 1 else "normal"
+        )
 
     def coefficient_count(self, modes: int, points: int) -> int:
         if self.density == "marginals":

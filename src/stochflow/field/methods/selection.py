@@ -18,7 +18,7 @@ from stochflow.field.methods import marginals, mixture
 from stochflow.field.methods.chain import estimate_density, expand_density
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve, karhunen_loeve
 from stochflow.field.methods.model import FieldModel
-from stochflow.field.methods.recipe import DensityName, Recipe
+from stochflow.field.methods.recipe import DensityName, Recipe, Regimes
 from stochflow.field.methods.validation import Statistics
 from stochflow.numerics.arrays import Array, evenly_chosen
 from stochflow.numerics.resampling import Mapper, Streams, in_turn
@@ -26,7 +26,7 @@ from stochflow.numerics.scores import energy_scores, nearest_distances
 
 ORDERS = {"hermite": (3, 5, 9), "legendre": (5, 10, 19)}
 HIGHER_MARGINAL_ORDER = {"hermite": 15, "legendre": 30}  # cheap, with one variable per term
-COMPONENTS = (1, 2, 4, 8, 16)
+COMPONENTS: dict[Regimes, tuple[int, ...]] = {"activity": (1, 2, 4, 8, 16), "level": (2, 4)}
 AFFORDABLE_COEFFICIENTS = 10_000_000
 
 FOLDS = 6
@@ -49,6 +49,7 @@ def candidates(
     density: DensityName | Literal["auto"] = "auto",
     order: int | None = None,
     components: int | None = None,
+    regimes: Regimes | None = None,
     **options: Any,
 ) -> list[Recipe]:
     """The recipes worth trying on data of this shape, simplest first; None leaves a choice open."""
@@ -56,12 +57,14 @@ def candidates(
     template = Recipe("mixture", **options)
     orders = [order] if order else list(ORDERS[template.basis])
     higher = [] if order else [HIGHER_MARGINAL_ORDER[template.basis]]
-    counts = (
-        [components]
-        if components
-        else [c for c in COMPONENTS if c <= mixture.most_components(rows)]
-    )
-    mixtures = [replace(template, components=c) for c in counts]
+    mixtures = [
+        replace(template, components=count, regimes=kind)
+        for count in ([components] if components else COMPONENTS["activity"])
+        for kind in ([regimes] if regimes else COMPONENTS)
+        if components or count <= mixture.most_components(rows)
+        if regimes or components or count in COMPONENTS[kind]
+    ]
+    mixtures = [r for r in mixtures if r.components > 1 or r is mixtures[0]]
     suits: dict[DensityName, bool] = {
         "maxent": modes <= 3 and rows >= 50 * modes,
         "conditional": True,

@@ -27,9 +27,8 @@ class Statistics:
     def of(cls, values: Array, like: "Statistics | None" = None) -> "Statistics":
         """With `like`, use its bins."""
         mean, deviations = centre(values)
-        low, high = span = like.range if like else np.quantile(values, [0.005, 0.995], axis=0)
-        # The offset keeps the bins' edges off the values of quantized readings.
-        cells = np.clip(ratio(values - low, high - low) * BINS * 0.9999 + 1.0003, 0, BINS + 1)
+        low, high = span = like.range if like else _range(values)
+        cells = np.clip(ratio(values - low, high - low) * BINS + 1, 0, BINS + 1)
         cells = cells.astype(int) + (BINS + 2) * np.arange(len(mean))
         counts = np.bincount(cells.ravel(), minlength=(BINS + 2) * len(mean))
         covariance = deviations.T @ deviations / (len(values) - 1)
@@ -49,6 +48,12 @@ class Statistics:
                 self.histogram[data.std > 0], data.histogram[data.std > 0]
             ),
         }
+
+
+def _range(values: Array) -> Array:
+    """Widened unevenly, to keep the bins' edges off the levels of quantized readings."""
+    low, high = np.quantile(values, [0.005, 0.995], axis=0)
+    return np.array([low - 0.029 * (high - low), high + 0.043 * (high - low)])
 
 
 def squared_error(model: Array, data: Array) -> float:

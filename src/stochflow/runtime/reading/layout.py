@@ -43,7 +43,9 @@ def find_layout(lines: list[str], header: int | None) -> Layout:
         raise InputError("there are no rows of numbers; check that the export is complete")
 
     if header is None:
-        header = _header({n: row for n, row in cells.items() if n <= data[0]}, width)
+        header = _header(
+            {n: row for n, row in cells.items() if n <= data[0]}, cells[data[-1]], width
+        )
     names = split(lines[header - 1].lstrip("# "), separator) if header else []
     if len(names) == width - 1 and cells[data[0]][-1].strip():
         names.insert(0, "")  # R writes no name above its row labels
@@ -85,7 +87,7 @@ def _is_data(cells: list[str], width: int) -> bool:
     )
 
 
-def _header(rows: dict[int, list[str]], width: int) -> int:
+def _header(rows: dict[int, list[str]], below: list[str], width: int) -> int:
     """Among the lines down to the first with a number in it."""
     *above, first = rows
     filled = {number: sum(bool(cell.strip()) for cell in rows[number]) for number in rows}
@@ -102,9 +104,10 @@ def _header(rows: dict[int, list[str]], width: int) -> int:
         )
     cells = [cell.strip() for cell in rows[first]]
     counts = any(cells == [str(start + k) for k in range(width)] for start in (0, 1))
-    if counts or not _has_value(cells[:1]):
-        return first  # a name, or nothing, and then numbers such as depths
+    # A name, or nothing, and then numbers such as depths. Above labels, it may be a label itself.
+    if counts or not cells[0] or (not _has_value(cells[:1]) and _has_value(below[:1])):
+        return first
     raise InputError(
-        f"line {first} holds only numbers; set `header: {first}` if they name the columns, "
+        f"line {first} holds numbers; set `header: {first}` if they name the columns, "
         "or `header: 0` if the table has no names"
     )
