@@ -6,7 +6,8 @@ from stochflow.runtime.style import save_figures
 
 
 def main(step: Step) -> None:
-    figures = FieldFigures(step.inputs, step.settings["units"])
+    simulated = isinstance(step.settings["data"], dict)
+    figures = FieldFigures(step.inputs, step.settings["units"], simulated)
     save_figures(step.outputs["figures"], figures.drawings())
 
 

@@ -276,7 +276,7 @@ rule draw_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/draw_field.py", keys.Labels),
+        **step("field/draw_field.py", keys.Labels, "data"),
     shell:
         COMMAND
 

@@ -22,8 +22,9 @@ MOST_MATRIX_POINTS = 400
 
 
 class FieldFigures:
-    def __init__(self, inputs: Mapping[str, Path], units: str | None) -> None:
+    def __init__(self, inputs: Mapping[str, Path], units: str | None, simulated: bool) -> None:
         self.inputs = inputs
+        self.source = "Simulated data" if simulated else "Measured"
         self.data = tables.read_matrix(inputs["realizations"])
         self.points = tables.read_names(inputs["realizations"])
         self.samples = tables.read_matrix(
@@ -46,7 +47,7 @@ class FieldFigures:
 
     def paths(self) -> Figure:
         sets = {
-            "Measured": (self.data[evenly_chosen(len(self.data), PATHS)], DATA),
+            self.source: (self.data[evenly_chosen(len(self.data), PATHS)], DATA),
             "Sampled": (self.samples[:PATHS], MODEL),
         }
         if self.segment == 1:
@@ -80,7 +81,7 @@ class FieldFigures:
             span = np.quantile(np.concatenate([data, samples[: len(data)]]), [0.005, 0.995])
             bins = int(np.clip(np.sqrt(len(data)), 5, 40))
             for values, count, style in (
-                (data, bins, {"fill": True, "color": "0.8", "label": "Measured"}),
+                (data, bins, {"fill": True, "color": "0.8", "label": self.source}),
                 (samples, 50, {"color": MODEL, "label": "Sampled", "lw": 1.1}),
             ):
                 counts, edges = np.histogram(values, count, (span[0], span[1]))
@@ -89,7 +90,7 @@ class FieldFigures:
             quantiles = [np.quantile(values, levels, method="hazen") for values in (data, samples)]
             bottom.plot(quantiles[0], quantiles[0], color=MUTED, lw=0.6)
             bottom.plot(*quantiles, ".", color=MODEL)
-            bottom.set_xlabel(f"Measured quantile ({self.units})")
+            bottom.set_xlabel(f"Data quantile ({self.units})")
             for axis in top, bottom:
                 axis.xaxis.set_major_locator(MaxNLocator(4))
         axes[0].set_ylabel("Probability density")
@@ -106,7 +107,7 @@ class FieldFigures:
         measures = {"Correlation": correlation, "Rank correlation": rank_correlation}
         for row, (name, measure) in zip(axes.reshape(2, 3), measures.items(), strict=True):
             data, samples = measure(self.data[:, shown]), measure(self.samples[:, shown])
-            matrices = {"Measured": data, "Sampled": samples, "Sampled − measured": samples - data}
+            matrices = {self.source: data, "Sampled": samples, "Sampled − data": samples - data}
             for axis, (title, matrix) in zip(row, matrices.items(), strict=True):
                 image = axis.imshow(
                     matrix,
@@ -234,7 +235,7 @@ class FieldFigures:
                 label=f"{100 * level:g}% interval",
             )
             axis.plot(places, value, "_", color=MODEL, ms=width + 1, label="Model")
-            axis.plot(places, measured, ".", color=DATA, ms=min(width + 0.5, 3), label="Measured")
+            axis.plot(places, measured, ".", color=DATA, ms=min(width + 0.5, 3), label=self.source)
             axis.set_ylabel(f"{name}\n({self.units})")
         if self.stds.min() > 0 and self.stds.max() > 20 * self.stds.min():
             axes[1].set_yscale("log")

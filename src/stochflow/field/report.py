@@ -43,9 +43,9 @@ def _answer(findings: Findings, settings: Mapping[str, Any]) -> str:
             f"{description}, fitted to {data['realizations']:,} realizations of "
             f"{data['points']:,} points. Its {settings['draws']:,} samples miss the data's "
             f"covariance by {_percent(errors['covariance'])}% and their rank correlation by "
-            f"{_percent(errors['rank_correlation'])}%. With this much data, a typical point's "
-            f"true standard deviation is {lower:.2f} to {upper:.2f} times the model's "
-            f"({100 * intervals['level']:g}% interval)."
+            f"{_percent(errors['rank_correlation'])}%, in squared norms. With this much data, a "
+            f"typical point's true standard deviation is {lower:.2f} to {upper:.2f} times the "
+            f"model's ({100 * intervals['level']:g}% interval)."
         )
         .replace(" 1 modes", " 1 mode")
         .replace(" 1 points", " 1 point")
@@ -75,7 +75,7 @@ def _samples(findings: Findings) -> Section:
         for row in validation["errors"]
     ]
     figures = [
-        ("paths", "Measured realizations, spread over the record, beside sampled ones."),
+        ("paths", "Realizations of the data, spread over the record, beside sampled ones."),
         (
             "marginals",
             "Distributions at the points with the largest, the median and the smallest spread.",

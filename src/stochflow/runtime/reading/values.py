@@ -21,7 +21,7 @@ LARGEST_READING = 1e30  # NetCDF and MATLAB exports fill gaps with 9.97e36, 1e35
 HOLDS_TIMES = "holds times"
 TIME_NAME = re.compile(r"(year|date|time|datetime|timestamp|doy)( ?[(\[].*|_s|_ms)?", re.IGNORECASE)
 LABEL_NAME = re.compile(
-    r"(.*[ _.-])?(id|index)|__index_level_\d+__|#|no\.?|nr\.?|number|row|record|run|sample|"
+    r"(.*[ _.-])?id|index|__index_level_\d+__|#|no\.?|nr\.?|number|row|record|run|sample|"
     r"specimen|realization|yr|month|day|hour|minute",
     re.IGNORECASE,
 )
