@@ -66,8 +66,8 @@ def race(
     best = min(accurate, key=lambda label: timed[label][0])
     seconds, result = fastest(ours)
     detail = (
-        f"{seconds:.3g} s, error {error(result):.1e}; "
-        f"{best} {timed[best][0]:.3g} s, error {errors[best]:.1e}"
+        f"{seconds:.3g} s, error {error(result):.3g}; "
+        f"{best} {timed[best][0]:.3g} s, error {errors[best]:.3g}"
     )
     as_accurate = error(result) <= max(errors[best], tolerance)
     return Result(name, timed[best][0] / seconds, target, detail=detail, accurate=as_accurate)
