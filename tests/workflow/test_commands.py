@@ -21,6 +21,9 @@ def test_init_writes_a_config_that_runs_and_never_overwrites(project):
 def test_plain_snakemake_runs_the_examples(project, root):
     result = project.command("snakemake", "--cores", 2, "--snakefile", root / "Snakefile")
     assert result.returncode == 0, result.stdout
+    for flags in ["--dry-run"], ["--report", "all.html"]:  # these need no --cores
+        result = project.command("snakemake", "--snakefile", root / "Snakefile", *flags)
+        assert result.returncode == 0, result.stdout
     lognormal = summary(project, "lognormal")
     assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
     for study in "lognormal", "thermistors":

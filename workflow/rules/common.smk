@@ -67,7 +67,8 @@ def ranks(useful):
 
     def count(wildcards):
         study = settings(wildcards)
-        return min(workflow.cores, useful(study), study.resources.ranks or workflow.cores)
+        cores = workflow.resource_settings.cores or 1  # --report and --dag are given none
+        return min(cores, useful(study), study.resources.ranks or cores)
 
     return count
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import charset_normalizer
 import pyarrow as pa
@@ -50,7 +51,7 @@ def find_name(wanted: str, names: Sequence[str], absent: str) -> str:
     if wanted in names:
         return wanted
     folded = {name.casefold(): name for name in names}
-    if (key := wanted.strip().casefold()) in folded:
+    if (key := normalize("NFC", wanted.strip()).casefold()) in folded:
         return folded[key]
     close = get_close_matches(key, folded, 1)
     listed = ", ".join(f"'{name}'" for name in names[:12]) + (", …" if len(names) > 12 else "")
@@ -158,7 +159,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     result = []
     for place, name in enumerate(names, 1):
-        name = name.strip() or f"column {place}"
+        name = normalize("NFC", name.strip()) or f"column {place}"
         seen[name] += 1
         result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return result

@@ -41,7 +41,7 @@ def texts(table: Table, name: str) -> "pd.Series[str]":
         raise InputError(
             f"{table.path}, column '{name}' holds {column.type}; leave it out with `columns`"
         )
-    text = pd.Series(column.cast(pa.string()), dtype="str").str.strip()
+    text = pd.Series(column.cast(pa.string()), dtype="str").str.strip().str.normalize("NFC")
     absent = [
         *MISSING,
         *SPREADSHEET_ERRORS,
