@@ -84,31 +84,42 @@ def _read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | N
     if clock and settings.sensor:
         return _from_long(table, clock, settings, sensors)
     _refuse_summary_row(table)
-    ignored = {}
-    if settings.columns is None or (settings.segment > 1 and not time):
-        reasons = {
-            name: values.why_not_readings(table, name) for name in table.columns if name != time
-        }
-        dated = [name for name in reasons if reasons[name] == values.HOLDS_TIMES]
-        if dated and settings.segment > 1 and not time:
-            raise InputError(
-                f"{path}: without its times, segments could span gaps; add `time: {dated[0]}`"
-            )
-    if settings.columns is None:
-        ignored = {name: reason for name, reason in reasons.items() if reason}
-        found = [name for name in reasons if name not in ignored]
-        if not found:
-            raise InputError(f"{path} has no column of readings; name them under `columns`")
-        sensors = sensors or found
-        ignored |= _beyond(found, sensors)
+    if settings.segment > 1 and not time:
+        _refuse_unused_times(table)
+    wanted, ignored = (
+        (sensors or settings.columns, {})
+        if settings.columns
+        else _find_sensors(table, time, sensors)
+    )
     names = list(
-        dict.fromkeys(name if name in table.columns else table.name(name) for name in sensors or [])
+        dict.fromkeys(name if name in table.columns else table.name(name) for name in wanted)
     )
     readings = np.empty((len(table), len(names)), order="F")
     for place, name in enumerate(names):
         readings[:, place] = values.readings(table, name)
     record = Record(table, names, readings, clock, np.arange(len(table)), ignored)
     return _in_time_order(record) if clock else record
+
+
+def _find_sensors(
+    table: Table, time: str | None, earlier: Sequence[str] | None
+) -> tuple[Sequence[str], dict[str, str]]:
+    """The columns of readings, or an earlier file's sensors, and why the others are left out."""
+    reasons = {name: values.why_not_readings(table, name) for name in table.columns if name != time}
+    ignored = {name: reason for name, reason in reasons.items() if reason}
+    found = [name for name in reasons if name not in ignored]
+    if not found:
+        raise InputError(f"{table.path} has no column of readings; name them under `columns`")
+    sensors = earlier or found
+    return sensors, ignored | _beyond(found, sensors)
+
+
+def _refuse_unused_times(table: Table) -> None:
+    for name in table.columns:
+        if values.why_not_readings(table, name) == values.HOLDS_TIMES:
+            raise InputError(
+                f"{table.path}: without its times, segments could span gaps; add `time: {name}`"
+            )
 
 
 def _beyond(found: Sequence[str], sensors: Sequence[str]) -> dict[str, str]:
@@ -134,10 +145,11 @@ def _in_time_order(record: Record) -> Record:
     ]
     kept = np.delete(np.arange(len(repeated)), copies)
     known = record.times[kept][~np.isnan(record.times[kept])]
-    if len(np.unique(known)) == len(known):
+    distinct = len(np.unique(known))
+    if distinct == len(known):
         return record.reordered(kept[np.argsort(record.times[kept], kind="stable")])
     directions = np.sign(np.diff(known))
-    if len(np.unique(known)) < 0.7 * len(known):
+    if distinct < 0.7 * len(known):
         raise InputError(
             f"{record.table.path} has several rows for most times; if it is a long table, name its "
             "columns under `sensor` and `value`, and otherwise give the times in full"

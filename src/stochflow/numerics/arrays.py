@@ -39,3 +39,10 @@ def spread(deviations: Array) -> Array:
     return np.asarray(
         np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / (len(deviations) - 1))
     )
+
+
+def standardize(values: Array) -> Array:
+    """Columns with zero mean and unit standard deviation; a constant column becomes zeros."""
+    _, deviations = centre(values)
+    deviations *= ratio(np.ones(values.shape[1]), spread(deviations))
+    return deviations

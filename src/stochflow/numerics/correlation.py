@@ -3,7 +3,7 @@
 import numpy as np
 
 from stochflow.errors import ConvergenceError
-from stochflow.numerics.arrays import Array, centre, ratio, spread
+from stochflow.numerics.arrays import Array, standardize
 
 SMALLEST_EIGENVALUE = 1e-10
 
@@ -20,8 +20,7 @@ def ranks(values: Array) -> Array:
 
 def correlation(values: Array) -> Array:
     """Pearson's correlation of the columns; a constant column is correlated with itself only."""
-    _, deviations = centre(values)
-    deviations *= ratio(np.ones(values.shape[1]), spread(deviations))
+    deviations = standardize(values)
     matrix = deviations.T @ deviations / (len(values) - 1)
     np.fill_diagonal(matrix, 1)
     return np.asarray(matrix)

@@ -1,6 +1,6 @@
 """What limited data leave unknown about a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,7 +30,8 @@ class Intervals:
 def record_memory(realizations: Array, reduction: KarhunenLoeve) -> float:
     """How many consecutive realizations are worth an independent one, at the worst point."""
     points = realizations[:, evenly_chosen(realizations.shape[1], 250)]
-    series = np.hstack([centre(points)[1], reduction.scores(realizations)[:, :3]])
+    leading = replace(reduction, vectors=reduction.vectors[:3])
+    series = np.hstack([centre(points)[1], leading.scores(realizations)])
     return max(memory(series), memory(series**2))
 
 

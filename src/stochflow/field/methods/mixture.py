@@ -12,7 +12,7 @@ import numpy as np
 from stochflow.errors import ConvergenceError
 from stochflow.field.methods.expansion import Expansion
 from stochflow.field.methods.recipe import Regimes
-from stochflow.numerics.arrays import Array, centre, ratio, spread
+from stochflow.numerics.arrays import Array, centre, spread, standardize
 from stochflow.numerics.basis import Basis
 from stochflow.numerics.polynomials import FamilyName
 from stochflow.numerics.scores import distances
@@ -71,8 +71,7 @@ def group(realizations: Array, components: int, regimes: Regimes) -> Array:
     if components == 1:
         return np.zeros(rows, dtype=int)
     smallest = min(max(FEWEST_MEMBERS, int(SMALLEST_SHARE * rows)), rows // (2 * components))
-    _, features = centre(realizations)
-    features *= ratio(np.ones(features.shape[1]), spread(features))
+    features = standardize(realizations)
     if regimes == "activity":
         np.abs(features, out=features)
     groups = _split(features, components, smallest)
