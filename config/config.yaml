@@ -17,3 +17,13 @@ studies:
     segment: 11
     detrend: linear
     units: °C
+
+  # The alloy of Das 2008, section 5.4: 100 specimens with about 3% of stiff inclusions.
+  alloy:
+    kind: homogenization
+    inclusions: {count: 100, size: 32, fraction: [0.028, 0.032]}
+    phases:
+      0: {E: 73e9, nu: 0.33, name: matrix}
+      1: {E: 730e9, nu: 0.15, name: inclusions}
+    bounds: {fractions: {1: [0.01, 0.05]}}
+    units: Pa

@@ -9,10 +9,12 @@ dependencies:
   - mpich>=4.3
   - numpy>=2.2
   - pandas>=3.0
+  - pillow>=11
   - pyarrow>=21
   - pydantic>=2.11
   - pygments>=2.18
   - pyyaml>=6
+  - scikit-fem>=11
   - scipy>=1.15
   - pip
   - pip:

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -80,6 +81,12 @@ class Project:
 
     def table(self, name, study="study"):
         return pd.read_parquet(self.folder / "results" / study / f"{name}.parquet")
+
+    def summary(self, study="study"):
+        return json.loads((self.folder / "results" / study / "summary.json").read_text("utf-8"))
+
+    def report(self, study="study"):
+        return (self.folder / "results" / study / "report.html").read_text("utf-8")
 
     def stamps(self):
         """When each result was written."""

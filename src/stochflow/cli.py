@@ -11,7 +11,7 @@ from stochflow.config import KINDS, read_config, validate_config
 from stochflow.errors import ERROR_MARK, InputError
 from stochflow.planning import workflow_root
 from stochflow.reference import reference, schema
-from stochflow.runtime.files import write_text
+from stochflow.runtime.files import atomic
 
 SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
 
@@ -32,11 +32,12 @@ def run(file: Path, flags: list[str]) -> None:
 
 
 def init(kind: str) -> None:
-    files: dict[str, str] = import_module(f"stochflow.{kind}.example").starter_files()
+    files: dict[str, bytes] = import_module(f"stochflow.{kind}.example").starter_files()
     if existing := [name for name in files if Path(name).exists()]:
         raise InputError(f"{existing[0]} exists already; move it, or work in another folder")
-    for name, text in files.items():
-        write_text(Path(name), text)
+    for name, content in files.items():
+        with atomic(Path(name)) as scratch:
+            scratch.write_bytes(content)
     print(f"Wrote {' and '.join(files)}. Next: stochflow run {next(iter(files))}")
 
 

@@ -4,18 +4,41 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 import yaml
-from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from stochflow.errors import InputError
-from stochflow.field.settings import FieldStudy, Simulation
-from stochflow.runtime.settings import Integer, Resources, Settings, refuse_placeholders
+from stochflow.field.settings import FieldStudy
+from stochflow.homogenization.settings import HomogenizationStudy
+from stochflow.runtime.settings import Integer, Settings, refuse_placeholders
 
-KINDS = {"field": FieldStudy}
-NESTED: dict[str, type[Settings]] = {"data": Simulation, "resources": Resources}
+
+def _kind(study: Any) -> str | None:
+    kind = study.get("kind") if isinstance(study, Mapping) else getattr(study, "kind", None)
+    return None if kind is None else str(kind).strip().lower()
+
+
+Studies = (
+    Annotated[FieldStudy, Tag("field")] | Annotated[HomogenizationStudy, Tag("homogenization")]
+)
+KINDS: dict[str, type[Settings]] = {
+    tag.tag: model for model, tag in map(get_args, get_args(Studies))
+}
+
+
+def nested_settings(model: type[Settings]) -> dict[str, type[Settings]]:
+    """The groups of keys that stand under a model's keys."""
+
+    def within(hint: Any) -> list[type[Settings]]:
+        if isinstance(hint, type) and issubclass(hint, Settings):
+            return [hint]
+        return [found for part in get_args(hint) for found in within(part)]
+
+    groups = {key: within(field.annotation) for key, field in model.model_fields.items()}
+    return {key: found[0] for key, found in groups.items() if len(found) == 1}
 
 
 def _folder_name(name: str) -> str:
@@ -39,9 +62,9 @@ class Config(Settings):
     results_dir: Annotated[Path, AfterValidator(_results_folder)] = Field(
         Path("results"), description="Where the studies' folders go."
     )
-    studies: dict[Annotated[str, AfterValidator(_folder_name)], FieldStudy] = Field(
-        min_length=1, description="Each study's settings, under its name."
-    )
+    studies: dict[
+        Annotated[str, AfterValidator(_folder_name)], Annotated[Studies, Discriminator(_kind)]
+    ] = Field(min_length=1, description="Each study's settings, under its name.")
 
     @model_validator(mode="after")
     def _inputs_are_not_outputs(self) -> Self:
@@ -92,14 +115,8 @@ def validate_config(content: Mapping[str, Any]) -> Config:
     try:
         return Config.model_validate(content)
     except ValidationError as error:
-        # A misspelt key also makes the right one missing, and a wrong kind makes every key wrong.
-        first = min(
-            error.errors(),
-            key=lambda e: (
-                e["loc"][-1:] != ("kind",) or e["type"] == "missing",
-                e["type"] != "extra_forbidden",
-            ),
-        )
+        # A misspelt key also makes the right one missing.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise InputError(_sentence(first)) from None
 
 
@@ -107,11 +124,20 @@ def _sentence(error: ErrorDetails) -> str:
     location, subject = error["loc"], "config"
     owner: type[Settings] = Config
     if location[:1] == ("studies",) and len(location) > 1:
-        subject, owner, location = f"study '{location[1]}'", FieldStudy, location[2:]
+        subject, location = f"study '{location[1]}'", location[2:]
+        if location and location[0] in KINDS:
+            owner, location = KINDS[str(location[0])], location[1:]
+    if error["type"] == "union_tag_not_found":
+        return f"{subject}: the key `kind` is missing; add it, as one of {', '.join(KINDS)}"
+    if error["type"] == "union_tag_invalid":
+        given = repr(error["input"]["kind"])[:60]
+        return f"{subject}, key `kind`: {given} will not do; choose from {', '.join(KINDS)}"
     keys = [key for key in location if isinstance(key, str) and key.strip() and key != "[key]"]
     if error["type"] in ("extra_forbidden", "invalid_key"):
-        known = NESTED.get(keys[0], owner).model_fields if len(keys) > 1 else owner.model_fields
-        close = get_close_matches(str(location[-1]).lower(), known, 1)
+        for key in keys[:-1]:
+            owner = nested_settings(owner).get(key, owner)
+        known = {key.lower(): key for key in owner.model_fields}
+        close = [known[key] for key in get_close_matches(str(location[-1]).lower(), known, 1)]
         remedy = (
             f"write `{close[0]}` if that is meant"
             if close

@@ -79,7 +79,10 @@ def launcher(script: Path, ranks: int | None) -> str:
 
 
 def recorded_errors(results: Path, since: float) -> list[str]:
-    """The sentences that failed jobs left in their logs."""
-    logs = [log for log in sorted(results.glob("*/logs/*.log")) if log.stat().st_mtime >= since]
-    lines = (line for log in logs for line in log.read_text("utf-8", "replace").splitlines())
-    return list(dict.fromkeys(line for line in lines if line.startswith(ERROR_MARK)))
+    """For each study, the first sentence that its failed jobs left in their logs."""
+    sentences: dict[Path, str] = {}
+    for written, log in sorted((log.stat().st_mtime, log) for log in results.glob("*/logs/*.log")):
+        for line in log.read_text("utf-8", "replace").splitlines() if written >= since else []:
+            if line.startswith(ERROR_MARK):
+                sentences.setdefault(log.parent, line)
+    return list(sentences.values())

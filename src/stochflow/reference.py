@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from stochflow.config import KINDS, NESTED, Config
-from stochflow.runtime.settings import Settings
+from stochflow.config import KINDS, Config, nested_settings
+from stochflow.runtime.settings import Settings, Study
 
 INTRODUCTION = """\
 # Config reference
@@ -20,8 +20,15 @@ def schema() -> str:
 
 def reference() -> str:
     models: dict[str, type[Settings]] = {"Top level": Config}
-    models |= {f"`kind: {kind}`": model for kind, model in KINDS.items()}
-    models |= {f"Under `{key}`": model for key, model in NESTED.items()}
+    models |= {f"Under `{key}`, in any kind": each for key, each in nested_settings(Study).items()}
+    for kind, model in KINDS.items():
+        own = {
+            key: each
+            for key, each in nested_settings(model).items()
+            if key not in Study.model_fields
+        }
+        models[f"`kind: {kind}`"] = model
+        models |= {f"Under `{key}`, in `{kind}`": each for key, each in own.items()}
     return INTRODUCTION + "".join(
         f"\n## {title}\n\n{_table(model)}" for title, model in models.items()
     )

@@ -7,15 +7,16 @@ import pytest
 from scipy import stats
 
 
-def summary(project, study="study"):
-    return json.loads((project.folder / "results" / study / "summary.json").read_text("utf-8"))
-
-
-def test_init_writes_a_config_that_runs_and_never_overwrites(project):
-    assert project.command("stochflow", "init", "field").returncode == 0
-    assert "field.yaml exists already" in project.command("stochflow", "init", "field").stdout
-    assert project.command("stochflow", "run", "field.yaml").returncode == 0
-    assert summary(project, "chain")["data"]["realizations"] == 200
+@pytest.mark.parametrize(
+    ("kind", "study", "table", "rows"),
+    [("field", "chain", "realizations", 200), ("homogenization", "alloy", "specimens", 36)],
+)
+def test_init_writes_a_config_that_runs_and_never_overwrites(project, kind, study, table, rows):
+    assert project.command("stochflow", "init", kind).returncode == 0
+    assert f"{kind}.yaml exists already" in project.command("stochflow", "init", kind).stdout
+    assert project.command("stochflow", "run", f"{kind}.yaml").returncode == 0
+    assert len(project.table(table, study)) == rows
+    assert project.summary(study)["passed"]
 
 
 def test_plain_snakemake_runs_the_examples(project, root):
@@ -24,13 +25,11 @@ def test_plain_snakemake_runs_the_examples(project, root):
     for flags in ["--dry-run"], ["--report", "all.html"]:  # these need no --cores
         result = project.command("snakemake", "--snakefile", root / "Snakefile", *flags)
         assert result.returncode == 0, result.stdout
-    lognormal = summary(project, "lognormal")
+    lognormal = project.summary("lognormal")
     assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
-    for study in "lognormal", "thermistors":
-        assert summary(project, study)["passed"]
-        assert "Simulated data" in (project.folder / "results" / study / "report.html").read_text(
-            "utf-8"
-        )
+    for study in "lognormal", "thermistors", "alloy":
+        assert project.summary(study)["passed"]
+        assert "Simulated data" in project.report(study)
 
 
 def test_a_users_config_replaces_the_examples(project, root):
@@ -97,7 +96,7 @@ def test_el_nino_from_the_least_config(project, measured):
     project.configure(data=str(measured("field/elnino.csv")))
     project.run()
     assert project.table("realizations").shape == (61, 12)
-    assert summary(project)["passed"]
+    assert project.summary()["passed"]
 
 
 def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
@@ -119,6 +118,4 @@ def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
         comparison.query("chosen")["score"].item()
         <= comparison.query("density != 'mixture'")["score"].min()
     )
-    assert "2009-07-25 03:43" in (project.folder / "results" / "study" / "report.html").read_text(
-        "utf-8"
-    )
+    assert "2009-07-25 03:43" in project.report()

@@ -73,6 +73,28 @@ def ranks(useful):
     return count
 
 
+def tables_in(study_folder):
+    """A function that names tables in a kind's folder, as a rule's inputs or outputs."""
+    return lambda *names, folder="": {
+        name: f"{study_folder}/{folder}{name}.parquet" for name in names
+    }
+
+
+def wanted_tables(*names):
+    """An input function: those of the tables that the study has, or all of its optional ones."""
+
+    def paths(wildcards):
+        study = settings(wildcards)
+        optional = OPTIONAL_TABLES[study.kind](study)
+        return {
+            Path(name).name: f"{RESULTS}/{wildcards[0]}/{name}.parquet"
+            for name in names or optional
+            if optional.get(name, True)
+        }
+
+    return unpack(paths)
+
+
 def user_files(paths):
     """Inputs whose content decides a rerun, through `contents`, and whose dates do not."""
     return [ancient(str(path)) for path in paths]

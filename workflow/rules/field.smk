@@ -1,6 +1,6 @@
 from math import ceil
 
-from stochflow.field import settings as keys
+from stochflow.field import settings as field_keys
 
 
 include: "field_files.smk"
@@ -42,7 +42,7 @@ rule preprocess_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/preprocess_field.py", keys.Preprocessing),
+        **step("field/preprocess_field.py", field_keys.Preprocessing),
         contents=contents,
     shell:
         COMMAND
@@ -77,7 +77,7 @@ rule reduce_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/reduce_field.py", keys.Reduction),
+        **step("field/reduce_field.py", field_keys.Reduction),
     shell:
         COMMAND
 
@@ -95,7 +95,7 @@ rule choose_density:
     resources:
         **RESOURCES,
     params:
-        **step("field/choose_density.py", keys.Choice, seeded=True, mpi=True),
+        **step("field/choose_density.py", field_keys.Choice, seeded=True, mpi=True),
     shell:
         COMMAND
 
@@ -147,7 +147,7 @@ rule estimate_intervals:
     resources:
         **RESOURCES,
     params:
-        **step("field/estimate_intervals.py", keys.Uncertainty, seeded=True, mpi=True),
+        **step("field/estimate_intervals.py", field_keys.Uncertainty, seeded=True, mpi=True),
     shell:
         COMMAND
 
@@ -219,7 +219,7 @@ rule interpolate_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/interpolate_field.py", keys.Interpolation),
+        **step("field/interpolate_field.py", field_keys.Interpolation),
     shell:
         COMMAND
 
@@ -265,7 +265,7 @@ rule draw_field:
         figures=report(
             directory(f"{FIELD}/figures"),
             patterns=["{name}.png"],
-            caption="../report/field_figure.rst",
+            caption="../report/figure.rst",
             category="{field}",
             subcategory="Figures",
         ),
@@ -276,14 +276,14 @@ rule draw_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/draw_field.py", keys.Labels, "data"),
+        **step("field/draw_field.py", field_keys.Labels, "data"),
     shell:
         COMMAND
 
 
 rule report_field:
     input:
-        unpack(wanted_field_tables),
+        wanted_tables(),
         **FIT,
         **field_tables(
             "origins",
@@ -311,6 +311,6 @@ rule report_field:
     resources:
         **RESOURCES,
     params:
-        **step("field/report_field.py", keys.FieldStudy, seeded=True),
+        **step("field/report_field.py", field_keys.FieldStudy, seeded=True),
     shell:
         COMMAND

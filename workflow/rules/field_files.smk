@@ -1,8 +1,5 @@
 FIELD = f"{RESULTS}/{{field}}"
-
-
-def field_tables(*names, folder=""):
-    return {name: f"{FIELD}/{folder}{name}.parquet" for name in names}
+field_tables = tables_in(FIELD)
 
 
 def field_data(wildcards):
@@ -20,11 +17,6 @@ def optional_field_tables(study):
         "interpolated_coefficients": study.interpolate,
         "interpolated_samples": study.interpolate,
     }
-
-
-def wanted_field_tables(wildcards):
-    tables = optional_field_tables(settings(wildcards))
-    return {name: f"{RESULTS}/{wildcards.field}/{name}.parquet" for name in tables if tables[name]}
 
 
 OPTIONAL_TABLES["field"] = optional_field_tables

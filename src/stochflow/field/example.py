@@ -37,12 +37,10 @@ def simulated_columns(simulation: Simulation, rng: np.random.Generator) -> dict[
     }
 
 
-def starter_files() -> dict[str, str]:
+def starter_files() -> dict[str, bytes]:
     simulation = Simulation(simulate="thermistor_chain", rows=2200)
     columns = simulated_columns(simulation, np.random.default_rng(0))
     rows = [columns, *zip(*columns.values(), strict=True)]
     table = "".join(",".join(map(str, row)) + "\n" for row in rows)
-    return {
-        "field.yaml": CONFIG,
-        SAMPLE_FILE: "# Simulated temperatures in degrees Celsius, at depths in metres\n" + table,
-    }
+    title = "# Simulated temperatures in degrees Celsius, at depths in metres\n"
+    return {"field.yaml": CONFIG.encode(), SAMPLE_FILE: (title + table).encode()}

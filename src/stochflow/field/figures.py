@@ -7,14 +7,23 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, ScalarFormatter
+from matplotlib.ticker import MaxNLocator
 
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
 from stochflow.field.results import read_moments
 from stochflow.numerics.arrays import Array, centre, evenly_chosen, spread
 from stochflow.numerics.correlation import correlation, rank_correlation
 from stochflow.runtime import tables
-from stochflow.runtime.style import ACCENT, COLOURS, DATA, MODEL, MUTED, panels, plain
+from stochflow.runtime.style import (
+    ACCENT,
+    COLOURS,
+    DATA,
+    MODEL,
+    MUTED,
+    panels,
+    plain,
+    plain_log_ticks,
+)
 
 PATHS = 25
 MOST_VALUES = 8_000_000
@@ -263,10 +272,8 @@ class FieldFigures:
         )
         axis.set_xticks(np.unique([*sizes, *(sizes[-1] * np.array([2, 4, 8]))]), minor=False)
         axis.set_xticks([], minor=True)
-        for scale in axis.xaxis, axis.yaxis:
-            scale.set_major_formatter(ScalarFormatter())
-            scale.set_minor_formatter(NullFormatter())
-        axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.xaxis.set_major_formatter("{x:g}")
+        plain_log_ticks(axis.yaxis)
         figure.legend(loc="outside upper center", ncols=2)
         return figure
 

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from mpi4py import MPI
 
+from stochflow.errors import InputError
 from stochflow.runtime.files import atomic, partial
 from stochflow.runtime.step import Step
 
@@ -21,14 +22,26 @@ IS_ROOT = WORLD.rank == 0
 
 
 def share(step: Step, work: Callable[[int], T], count: int) -> Iterator[T]:
-    """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time."""
+    """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time.
+
+    A block's refusal is raised on every rank too, so the first one is the same for any number.
+    """
+
+    def attempt(block: int) -> T | InputError:
+        try:
+            return work(block)
+        except InputError as error:
+            return error
 
     def results() -> Iterator[T]:
         for first in range(0, count, WORLD.size):
             block = first + WORLD.rank
-            own = [work(block)] if block < count else []
+            own = [attempt(block)] if block < count else []
             for rank in range(WORLD.size):
-                yield from WORLD.bcast(own, root=rank)
+                for result in WORLD.bcast(own, root=rank):
+                    if isinstance(result, InputError):
+                        raise result
+                    yield result
 
     if not IS_ROOT:
         return results()

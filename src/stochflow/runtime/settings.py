@@ -15,6 +15,10 @@ def _lower_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _hyphenated(value: Any) -> Any:
+    return re.sub("[_ –]", "-", _lower_case(value)) if isinstance(value, str) else value
+
+
 def _whole_number(value: Any) -> Any:
     """YAML reads 1e5 as text, and `true` would pass for 1."""
     if isinstance(value, bool):
@@ -31,7 +35,7 @@ def refuse_placeholders(path: str) -> None:
         )
 
 
-def _existing_file(path: Path) -> Path:
+def existing_file(path: Path) -> Path:
     if not (path := path.expanduser()).is_file():
         raise ValueError(f"there is no file {path}; give its path from {Path.cwd()}, or in full")
     refuse_placeholders(str(path))
@@ -43,10 +47,11 @@ def _listed(value: Any) -> Any:
 
 
 AnyCase = Annotated[T, BeforeValidator(_lower_case)]
+Hyphenated = Annotated[T, BeforeValidator(_hyphenated)]
 OneOrMore = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
 WHOLE = BeforeValidator(_whole_number)
 Integer = Annotated[int, WHOLE]
-InputFile = Annotated[Path, AfterValidator(_existing_file)]
+InputFile = Annotated[Path, AfterValidator(existing_file)]
 
 
 def _auto_as_none(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from stochflow.runtime.files import atomic
 
@@ -43,6 +44,13 @@ def plain(text: object, longest: int = 28) -> str:
     """A user's text as a label: short, and never taken for mathematics."""
     text = str(text)
     return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
+
+
+def plain_log_ticks(scale: Any) -> None:
+    """On a logarithmic x or y axis: 1, 2, 5, 10 and so on, in place of powers of ten."""
+    scale.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    scale.set_major_formatter("{x:g}")
+    scale.set_minor_formatter(NullFormatter())
 
 
 def save_figures(folder: Path, drawings: Mapping[str, Callable[[], Figure | None]]) -> None:

@@ -114,7 +114,7 @@ def write_object(path: Path, value: Any, **notes: Any) -> None:
     leaves = dict(_leaves(value))
     arrays = {name: part for name, part in leaves.items() if isinstance(part, np.ndarray)}
     offsets = np.cumsum([0, *(part.size for part in arrays.values())])
-    flat = np.concatenate([part.ravel() for part in arrays.values()], dtype=float)
+    flat = np.concatenate([[], *(part.ravel() for part in arrays.values())], dtype=float)
     columns = {
         "name": list(arrays),
         "type": [part.dtype.name for part in arrays.values()],

@@ -1,0 +1,100 @@
+"""The apparent stiffness of a specimen, from one solve per load case (Das 2008, section 5.2)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from stochflow.errors import InputError
+from stochflow.homogenization.methods import preconditioners
+from stochflow.homogenization.methods.choices import MOST_ITERATIONS, TOLERANCE, Boundary
+from stochflow.homogenization.methods.conjugate_gradients import Solution, System
+from stochflow.homogenization.methods.elasticity import is_solid
+from stochflow.homogenization.methods.voxels import mesh
+from stochflow.numerics.arrays import Array
+from stochflow.numerics.resampling import Mapper, in_turn
+from stochflow.numerics.symmetric import power, symmetrize
+
+
+@dataclass(frozen=True)
+class Apparent:
+    stiffness: Array
+    iterations: int
+    """Of the slowest load case."""
+
+
+def volume_fractions(image: Array, phases: int) -> Array:
+    return np.bincount(image.ravel(), minlength=phases) / image.size
+
+
+def pores_meet_edge(image: Array, stiffnesses: Array) -> bool:
+    is_pore = ~is_solid(stiffnesses)
+    return any(is_pore[image.take([0, -1], axis)].any() for axis in range(image.ndim))
+
+
+def apparent_stiffness(
+    image: Array,
+    stiffnesses: Array,
+    boundary: Boundary = "periodic",
+    tolerance: float = TOLERANCE,
+    iterations: int = MOST_ITERATIONS,
+    mapper: Mapper = in_turn,
+) -> Apparent:
+    """`image` holds each pixel's index into `stiffnesses`. A pore's stiffness is zero.
+
+    The result is the energy of the computed fields, so its error is the square of theirs.
+    """
+    if boundary == "subc" and pores_meet_edge(image, stiffnesses):
+        raise InputError(
+            "pores meet its edge and cannot carry the uniform traction of `boundary: subc`; "
+            "use `periodic` or `kubc`"
+        )
+    fractions = volume_fractions(image, len(stiffnesses))
+    voigt = np.tensordot(fractions, stiffnesses, 1)
+    if fractions.max() == 1 or not voigt.any():
+        return Apparent(voigt, 0)
+    system, load = _problem(image, stiffnesses, fractions, boundary)
+    cases = len(voigt)
+    energies = np.zeros(cases) if boundary == "subc" else image.size * np.diag(voigt)
+
+    def solve(case: int) -> Solution:
+        return system.solve(load(case), energies[case], tolerance, iterations)
+
+    solutions: list[Solution] = []
+    work = np.zeros((cases, cases))
+    for case, solution in enumerate(mapper(solve, cases)):
+        solutions.append(solution)
+        forces = load(case)
+        for other, earlier in enumerate(solutions):
+            work[case, other] = work[other, case] = (
+                forces @ earlier.displacement + solution.displacement @ earlier.residual
+            ) / image.size
+    stiffness = symmetrize(np.linalg.inv(work)) if boundary == "subc" else voigt - work
+    return Apparent(stiffness, max(solution.iterations for solution in solutions))
+
+
+def _problem(
+    image: Array, stiffnesses: Array, fractions: Array, boundary: Boundary
+) -> tuple[System, Callable[[int], Array]]:
+    """The equations, and the load of each unit strain or, for `subc`, unit stress.
+
+    The commonest solid is the reference, so that a periodic mesh holds only the other pixels.
+    """
+    solids = fractions * is_solid(stiffnesses)
+    reference, nodes = stiffnesses[np.argmax(solids)], tuple(side + 1 for side in image.shape)
+    root = power(reference, -0.5)
+    softest = np.linalg.eigvalsh(root @ stiffnesses[solids > 0] @ root).min()
+    if boundary == "periodic":
+        elements = mesh(image, stiffnesses - reference, image.shape)
+        inverse, is_dense = preconditioners.periodic(reference, image.shape), np.all(solids == fractions)
+        system = System(elements.forces, inverse, softest, is_split=True, is_dense=bool(is_dense))
+    else:
+        elements = mesh(image, stiffnesses, nodes)
+        edge = preconditioners.free if boundary == "subc" else preconditioners.clamped
+        system = System(elements.forces, edge(reference, image.shape), softest)
+    if boundary != "subc":
+        return system, lambda case: elements.load(b.stiffness[case] for b in elements.batches)
+    unit = np.eye(len(reference))
+    # The walls of pores are free, so the traction is that of a specimen without them.
+    filled = mesh(np.zeros_like(image), unit[None], nodes)
+    return system, lambda case: filled.load(unit[case] for _ in filled.batches)
