@@ -104,7 +104,7 @@ def _peaks(process: psutil.Process) -> list[tuple[str, float]]:
 
 
 def run_study(folder: Path, cores: int = 2, **settings: Any) -> tuple[float, dict[str, float]]:
-    """Run one field study, named `study`, through the command line."""
+    """Run one study, named `study` and by default a field, through the command line."""
     config = {"studies": {"study": {"kind": "field", **settings}}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     return timed_command([BIN / "stochflow", "run", "config.yaml", "--cores", str(cores)], folder)

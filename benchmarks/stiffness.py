@@ -12,9 +12,11 @@ from scipy import stats
 
 from benchmarks.measure import Result, fastest, race, run_study
 from stochflow.homogenization.methods.apparent import apparent_stiffness
+from stochflow.homogenization.methods.choices import TOLERANCE
 from stochflow.homogenization.methods.elasticity import VOIGT, in_plane, isotropic
 from stochflow.homogenization.methods.inclusions import random_inclusions
 from stochflow.homogenization.methods.kummer_beta import KummerBeta
+from stochflow.numerics.resampling import autocorrelation_time
 from stochflow.numerics.symmetric import pack, unpack
 from stochflow.numerics.wishart import Wishart
 
@@ -27,13 +29,13 @@ def specimen(side, dimension):
     return random_inclusions((side,) * dimension, 0.3, 8, np.random.default_rng(side))
 
 
-def ours(image, **options):
+def ours(image, tolerance):
     phases = PHASES if image.ndim == 3 else in_plane(PHASES, "strain")
-    return apparent_stiffness(image, phases, **options).stiffness
+    return apparent_stiffness(image, phases, tolerance=tolerance).stiffness
 
 
-def muspectre(image, tolerance, cases=None):
-    """Its spectral discretization, the faster of its two, with one linear solve per load case."""
+def muspectre(image, tolerance):
+    """Its default, spectral discretization, with one linear solve per load case."""
     dimension, pairs = image.ndim, VOIGT[image.ndim]
     cell = muSpectre.Cell(image.shape, [1.0] * dimension, muSpectre.Formulation.small_strain)
     family = getattr(muSpectre.material, f"MaterialLinearElastic1_{dimension}d")
@@ -43,10 +45,113 @@ def muspectre(image, tolerance, cases=None):
     cell.initialise()
     silent = muSpectre.Verbosity.Silent
     solver, rows = muSpectre.solvers.KrylovSolverCG(cell, tolerance, 10_000, silent), []
-    for i, j in pairs[:cases]:
+    for i, j in pairs:
         strain = np.zeros((dimension, dimension))
         strain[i, j] = strain[j, i] = 1 if i == j else 0.5
         result = muSpectre.solvers.newton_cg(cell, strain, solver, 1e3, 1e3, silent)
         stress = result.stress.reshape(-1, dimension, dimension).mean(axis=0)
         rows.append([stress[pair] for pair in pairs])
     return np.array(rows)
+
+
+def against_muspectre(side, dimension, target):
+    """Each side's error is against its own converged result, and is at most the accuracy.
+
+    The peer has its loosest tolerance that is that accurate, and so have we.
+    """
+    image, times = specimen(side, dimension), {}
+    for name, solve in {"muSpectre": muspectre, "ours": ours}.items():
+        exact = solve(image, 1e-8)
+        for tolerance in 3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5:
+            seconds, found = fastest(partial(solve, image, tolerance), budget=1)
+            if (error := np.abs(found - exact).max() / exact.max()) <= ACCURACY:
+                break
+        times[name] = seconds, error
+    default = fastest(partial(ours, image, TOLERANCE), budget=1)[0]
+    detail = "; ".join(
+        f"{name} {time:.3g} s, error {error:.2g}" for name, (time, error) in times.items()
+    )
+    return Result(
+        f"Periodic stiffness, {side}{'²³'[dimension - 2]}, contrast 10",
+        times["muSpectre"][0] / times["ours"][0],
+        target,
+        detail=f"{detail}; ours by default {default:.3g} s",
+        accurate=times["ours"][1] <= ACCURACY,
+    )
+
+
+def wishart_draws(count, size, target):
+    rng, mean = np.random.default_rng(0), np.eye(size) + 0.3
+    return race(
+        f"{count:,} Wishart draws, {size} × {size}",
+        target,
+        lambda: Wishart(10, mean).sample(count, rng),
+        {"SciPy": lambda: stats.wishart(20, mean / 20).rvs(count, rng)},
+        lambda draws: np.abs((draws.mean(axis=0) - mean) / stats.sem(draws)).max(),
+        tolerance=5,
+    )
+
+
+def kummer_beta_draws(count=10**6):
+    """Of the law (5.52), set-up included. The draws are independent, so all are effective."""
+    rng = np.random.default_rng(0)
+    tilt = unpack(np.array([14.2379, -17.5549, 1.2482, -13.3125, -3.8675, -6.9579]))
+    seconds, draws = fastest(
+        lambda: KummerBeta.from_parameters(7.5926, 36.3529, tilt, rng).sample(count, rng)
+    )
+    baseline, _ = fastest(lambda: stats.wishart(20, np.eye(3)).rvs(count, rng))
+    effective = 1 / autocorrelation_time(pack(draws)).max()
+    detail = f"{seconds:.3g} s, {effective:.1%} effective; SciPy's Wishart {baseline:.3g} s"
+    return Result(
+        "Effective Kummer-beta draws, 3 × 3", effective * baseline / seconds, 1, detail=detail
+    )
+
+
+def growth(dimension, sides):
+    """The same inclusions in ever larger images, which also outgrow the cache."""
+    costs = []
+    for side in sides:
+        image = specimen(side, dimension)
+        costs.append(
+            fastest(partial(ours, image, TOLERANCE), 1)[0] / (image.size * np.log2(image.size))
+        )
+    slope = 1 + np.polyfit(dimension * np.log(sides), np.log(costs), 1)[0]
+    detail = ", ".join(
+        f"{side}: {1e9 * cost:.0f} ns" for side, cost in zip(sides, costs, strict=True)
+    )
+    return Result(
+        f"{dimension}-D time as a power of pixels × log pixels", slope, at_most=1.15, detail=detail
+    )
+
+
+def through_the_pipeline(image, cores, **settings):
+    """The solving step's time, and its peak memory per rank."""
+    with tempfile.TemporaryDirectory() as name:
+        np.save(Path(name) / "image.npy", image)
+        phases = {label: {"E": young, "nu": nu} for label, (young, nu) in enumerate(MATERIALS)}
+        settings |= {"kind": "homogenization", "images": "image.npy", "phases": phases}
+        _, peaks = run_study(Path(name), cores, scatter=False, cantilever=False, **settings)
+        log = (Path(name) / "results/study/logs/solve_specimens.log").read_text()
+    return max(map(float, re.findall(r"finished in ([\d.]+) s", log))), peaks["solve_specimens"]
+
+
+def two_ranks(name, image, **settings):
+    (one, _), (two, _) = (through_the_pipeline(image, cores, **settings) for cores in (1, 2))
+    return Result(
+        f"{name}: one rank over two", one / two, 1.8, detail=f"{one:.1f} s over {two:.1f} s"
+    )
+
+
+def results() -> Iterator[Result]:
+    yield against_muspectre(255, 2, 4)
+    yield wishart_draws(10**6, 3, 25)
+    yield wishart_draws(10**5, 6, 10)
+    yield kummer_beta_draws()
+    yield growth(2, [256, 512, 1024, 2048])
+    yield growth(3, [32, 64, 128])
+    yield against_muspectre(99, 3, 2)
+    yield Result(
+        "Peak MB of a solve of 99³", through_the_pipeline(specimen(99, 3), 1)[1], at_most=1500
+    )
+    yield two_ranks("1,024 windows of 128²", specimen(4096, 2), window=128)
+    yield two_ranks("One volume of 144³", specimen(144, 3))

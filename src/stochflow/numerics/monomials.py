@@ -1,12 +1,13 @@
 """Fast evaluation of a chaos with few outputs.
 
 A polynomial of degree p is a bilinear form uᵀ C v in the monomials u and v of about half that
-degree. These are far fewer than its terms, and a matrix product does the rest of the work.
+degree, and v needs only some of them. These are far fewer than its terms, and a matrix product
+does the rest of the work.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import comb, prod
+from math import prod
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from stochflow.numerics.basis import Basis
 HIGHEST_ORDER = 10  # the change to monomials cancels about four digits here
 MOST_TERMS = 1100
 MOST_OUTPUTS = 4
+POINTS_PER_PASS = 16_000
 
 
 def suits(basis: Basis, outputs: int) -> bool:
@@ -24,48 +26,47 @@ def suits(basis: Basis, outputs: int) -> bool:
     )
 
 
+@dataclass(frozen=True)
+class _Layout:
+    """A table of monomials, in which u and v are ranges of rows."""
+
+    size: int
+    variables: list[int]
+    products: list[tuple[int, int, int]]
+    """Rows in the order of their making: each one, and its two factors."""
+    u: slice
+    v: slice
+    places: tuple[list[int], list[int]]
+    """Of each monomial of the polynomial, in C."""
+
+
 def evaluate(basis: Basis, coefficients: Array, germ: Array) -> Array:
     """The shapes are those of `Chaos`."""
     *blocks, _, outputs = coefficients.shape
-    low, high = _halves(basis)
-    conversion, rows, columns = _bilinear_layout(basis)
-    form = np.zeros((*blocks, outputs, low.size, high.size))
-    form[..., rows, columns] = coefficients.swapaxes(-1, -2) @ conversion
-    form = form.reshape(*blocks, -1, high.size)
+    layout, width = _layout(basis), max(min(POINTS_PER_PASS // prod(blocks), len(germ)), 32)
+    table = np.ones((layout.size, *blocks, width))
+    rows, u, v = list(table), table[layout.u].swapaxes(0, -2), table[layout.v].swapaxes(0, -2)
+    form = np.zeros((*blocks, outputs, u.shape[-2], v.shape[-2]))
+    form[..., *layout.places] = coefficients.swapaxes(-1, -2) @ _conversion(basis)
+    form = form.reshape(*blocks, -1, v.shape[-2])
 
     result = np.empty((*germ.shape[:-1], outputs))
-    for chunk in high.chunks(len(germ), prod(blocks)):
-        v = _monomials(germ[chunk].T, high).swapaxes(0, -2)
-        partial = (form @ v).reshape(*blocks, outputs, low.size, -1)
-        values = np.einsum("...oan,...an->...on", partial, v[..., : low.size, :])
-        result[chunk] = values.swapaxes(0, -2).T
+    for start in range(0, len(germ), width):
+        points = germ[start : start + width].T
+        count = points.shape[-1]
+        for row, values in zip(layout.variables, points, strict=True):
+            rows[row][..., :count] = values
+        for row, first, second in layout.products:
+            np.multiply(rows[first], rows[second], out=rows[row])
+        partial = (form @ v[..., :count]).reshape(*blocks, outputs, -1, count)
+        own = result[start : start + count].T.swapaxes(0, -2)
+        np.einsum("...oan,...an->...on", partial, u[..., :count], out=own)
     return result
 
 
-def _halves(basis: Basis) -> tuple[Basis, Basis]:
-    return replace(basis, order=basis.order // 2), replace(basis, order=(basis.order + 1) // 2)
-
-
-def _monomials(x: Array, basis: Basis) -> Array:
-    """In the basis' order: those ending in x_v are x_v times a prefix of the degree before."""
-    values = np.empty((basis.size, *x.shape[1:]))
-    values[0] = 1
-    values[1 : len(x) + 1] = x
-    previous, filled = 1, len(x) + 1
-    for degree in range(1, basis.order):
-        start = filled
-        for variable in range(len(x)):
-            count = comb(degree + variable, degree)
-            parents = values[previous : previous + count]
-            np.multiply(parents, values[1 + variable], out=values[filled : filled + count])
-            filled += count
-        previous = start
-    return values
-
-
 @lru_cache(8)
-def _bilinear_layout(basis: Basis) -> tuple[Array, Array, Array]:
-    """Each term's monomial coefficients, and each monomial's row and column in C."""
+def _conversion(basis: Basis) -> Array:
+    """Each term's monomial coefficients."""
     b, powers = basis.family.recurrence, np.eye(basis.order + 1)
     powers[1] /= b(1)
     for k in range(1, basis.order):
@@ -73,11 +74,41 @@ def _bilinear_layout(basis: Basis) -> tuple[Array, Array, Array]:
     conversion = np.ones((basis.size, basis.size))
     for degrees in basis.indices.T:
         conversion *= powers[np.ix_(degrees, degrees)]
+    return conversion
 
-    high = _halves(basis)[1]
-    right = np.diff(np.minimum(basis.indices.cumsum(axis=1), high.order), prepend=0)
-    place = {tuple(index): number for number, index in enumerate(high.indices.tolist())}
-    rows, columns = (
-        [place[tuple(index)] for index in side.tolist()] for side in (basis.indices - right, right)
+
+def _factors(basis: Basis) -> Array:
+    """For each monomial, one that leaves at most half the order; greedily, from few of them."""
+    halves = replace(basis, order=(basis.order + 1) // 2).indices
+    rests = basis.indices - halves[:, None]
+    serves = (rests.min(axis=2) >= 0) & (rests.sum(axis=2) <= basis.order // 2)
+    urgency, factors = serves.sum(axis=0) ** -4.0, np.empty_like(basis.indices)
+    while urgency.any():
+        best = np.argmax(serves @ urgency)
+        factors[serves[best] & (urgency > 0)] = halves[best]
+        urgency[serves[best]] = 0
+    return factors
+
+
+@lru_cache(8)
+def _layout(basis: Basis) -> _Layout:
+    factors = _factors(basis)
+    sides = [list(map(tuple, side.tolist())) for side in (basis.indices - factors, factors)]
+    low, chosen = (
+        list(map(tuple, replace(basis, order=basis.order // 2).indices.tolist())),
+        set(sides[1]),
     )
-    return conversion, np.array(rows), np.array(columns)
+    table = sorted(low, key=chosen.__contains__) + sorted(chosen - set(low))
+    ranges = [slice(0, len(low)), slice(len(table) - len(chosen), len(table))]
+    if len(chosen) < len(low):  # the matrix product is the faster way to sum, so it gets the more
+        sides, ranges = sides[::-1], ranges[::-1]
+    row = {powers: number for number, powers in enumerate(table)}
+    units = np.eye(basis.dimension, dtype=int)
+    variables, products = [row[tuple(unit)] for unit in units], []
+    for powers in sorted(table, key=sum)[basis.dimension + 1 :]:
+        variable = int(np.argmax(powers))
+        products.append((row[powers], row[tuple(powers - units[variable])], variables[variable]))
+    first, second = (
+        [row[each] - own.start for each in side] for side, own in zip(sides, ranges, strict=True)
+    )
+    return _Layout(len(table), variables, products, ranges[0], ranges[1], (first, second))

@@ -9,7 +9,7 @@ from scipy import special
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.symmetric import log_det
 
-VALUES_IN_CACHE = 60_000
+VALUES_IN_CACHE = 200_000
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,15 @@ class Wishart:
         """Bartlett's decomposition (algorithm 5.3.3), with the draws along the fastest axis."""
         size = len(self.mean)
         root = np.linalg.cholesky(self.mean / (2 * self.shape))
+        rng = np.random.Generator(np.random.SFC64(rng.integers(2**63, size=4)))  # the fastest
         draws = np.empty((size, size, count))
         width = max(min(VALUES_IN_CACHE // size**2, count), 1)
-        triangle, factor = np.zeros((2, size, size, width))
+        column, factor = np.empty((size, width)), np.empty((size, size, width))
         for start in range(0, count, width):
-            for row in range(size):
-                rng.standard_normal(out=triangle[row, :row])
-                squares = rng.standard_gamma(self.shape - row / 2, out=triangle[row, row])
-                np.sqrt(2 * squares, out=squares)
-            np.matmul(root, triangle.reshape(size, -1), out=factor.reshape(size, -1))
+            for k in range(size):
+                np.sqrt(rng.chisquare(2 * self.shape - k, width), out=column[k])
+                rng.standard_normal(out=column[k + 1 :])
+                np.matmul(root[k:, k:], column[k:], out=factor[k:, k])
             gram(factor[..., : count - start], draws[..., start : start + width])
         return draws.transpose(2, 0, 1)
 

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from mpi4py import MPI
+from mpi4py.util import pkl5
 
 from stochflow.errors import InputError
 from stochflow.runtime.files import atomic, partial
 from stochflow.runtime.step import Step
 
 T = TypeVar("T")
-WORLD = MPI.COMM_WORLD
+WORLD = pkl5.Intracomm(MPI.COMM_WORLD)  # sends large arrays without copies, and past 2 GB
 IS_ROOT = WORLD.rank == 0
 
 

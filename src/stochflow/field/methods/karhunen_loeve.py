@@ -1,7 +1,8 @@
 """Karhunen-Loève reduction (Das 2008, section 2.2.1)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -82,11 +83,11 @@ def karhunen_loeve(
 
 def _eigenpairs(deviations: Array, modes: int | None) -> tuple[Array, Array]:
     rows, points = deviations.shape
-    gram = deviations @ deviations.T if rows < points else deviations.T @ deviations
-    if modes is not None and len(gram) > max(30 * modes, 300):
-        values, vectors = _leading_eigenpairs(gram, modes)
+    tall = deviations.T if rows < points else deviations
+    if modes is not None and tall.shape[1] > max(30 * modes, 300):
+        values, vectors = _leading_eigenpairs(np.ascontiguousarray(tall), modes)
     else:
-        values, vectors = np.linalg.eigh(gram)
+        values, vectors = np.linalg.eigh(tall.T @ tall)
     kept = np.argsort(-values)[: np.count_nonzero(values > NEGLIGIBLE_VARIANCE * values.max())]
     values, vectors = values[kept[:modes]], vectors.T[kept[:modes]]
     if rows < points:
@@ -94,14 +95,24 @@ def _eigenpairs(deviations: Array, modes: int | None) -> tuple[Array, Array]:
     return values / (rows - 1), vectors
 
 
-def _leading_eigenpairs(gram: Array, count: int) -> tuple[Array, Array]:
-    """By Lanczos, which is bound by memory: a symmetric product reads half of the matrix."""
+def _leading_eigenpairs(tall: Array, count: int) -> tuple[Array, Array]:
+    """Of tallᵀ tall, by Lanczos, which is bound by memory. A steep spectrum takes so few steps that
+    forming the product would cost more; each block of rows is then used twice from the cache."""
     from scipy.linalg import blas  # slow to import, and small studies never come here
-    from scipy.sparse.linalg import LinearOperator, eigsh
+    from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
-    product = LinearOperator(gram.shape, partial(blas.dsymv, 1.0, gram.T))  # type: ignore[call-overload]
-    start = np.random.default_rng(0).standard_normal(len(gram))
-    return eigsh(product, count, which="LA", v0=start, tol=1e-12)
+    size: int = tall.shape[1]
+    blocks = np.array_split(tall, tall.size // 50_000 + 1)
+    start: Array = np.random.default_rng(0).standard_normal(size)
+
+    def solve(product: Callable[[Array], Array], restarts: int | None) -> tuple[Array, Array]:
+        operator = LinearOperator((size, size), product, dtype=float)  # type: ignore[call-overload]
+        return eigsh(operator, count, which="LA", v0=start, tol=1e-12, maxiter=restarts)
+
+    try:
+        return solve(lambda vector: reduce(np.add, (rows @ vector @ rows for rows in blocks)), 2)
+    except ArpackNoConvergence:
+        return solve(partial(blas.dsymv, 1.0, (tall.T @ tall).T), None)
 
 
 def _with_fixed_signs(vectors: Array) -> Array:

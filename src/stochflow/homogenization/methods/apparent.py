@@ -1,6 +1,5 @@
 """The apparent stiffness of a specimen, from one solve per load case (Das 2008, section 5.2)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from stochflow.homogenization.methods import preconditioners
 from stochflow.homogenization.methods.choices import MOST_ITERATIONS, TOLERANCE, Boundary
 from stochflow.homogenization.methods.conjugate_gradients import Solution, System
 from stochflow.homogenization.methods.elasticity import is_solid
-from stochflow.homogenization.methods.voxels import mesh
+from stochflow.homogenization.methods.voxels import Mesh, mesh
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.resampling import Mapper, in_turn
 from stochflow.numerics.symmetric import power, symmetrize
@@ -53,30 +52,27 @@ def apparent_stiffness(
     voigt = np.tensordot(fractions, stiffnesses, 1)
     if fractions.max() == 1 or not voigt.any():
         return Apparent(voigt, 0)
-    system, load = _problem(image, stiffnesses, fractions, boundary)
+    system, loaded = _problem(image, stiffnesses, fractions, boundary)
     cases = len(voigt)
     energies = np.zeros(cases) if boundary == "subc" else image.size * np.diag(voigt)
 
-    def solve(case: int) -> Solution:
-        return system.solve(load(case), energies[case], tolerance, iterations)
+    def solve(case: int) -> tuple[Solution, Array]:
+        solution = system.solve(loaded.load(case), energies[case], tolerance, iterations)
+        return solution, np.broadcast_to(loaded.work(solution.displacement), cases)
 
-    solutions: list[Solution] = []
+    solutions, works = zip(*mapper(solve, cases), strict=True)
     work = np.zeros((cases, cases))
-    for case, solution in enumerate(mapper(solve, cases)):
-        solutions.append(solution)
-        forces = load(case)
-        for other, earlier in enumerate(solutions):
-            work[case, other] = work[other, case] = (
-                forces @ earlier.displacement + solution.displacement @ earlier.residual
-            ) / image.size
+    for i, j in zip(*np.triu_indices(cases), strict=True):
+        correction = solutions[j].displacement @ solutions[i].residual
+        work[i, j] = work[j, i] = (works[i][j] + correction) / image.size
     stiffness = symmetrize(np.linalg.inv(work)) if boundary == "subc" else voigt - work
     return Apparent(stiffness, max(solution.iterations for solution in solutions))
 
 
 def _problem(
     image: Array, stiffnesses: Array, fractions: Array, boundary: Boundary
-) -> tuple[System, Callable[[int], Array]]:
-    """The equations, and the load of each unit strain or, for `subc`, unit stress.
+) -> tuple[System, Mesh]:
+    """The equations, and the mesh whose loads are the unit strains or, for `subc`, stresses.
 
     The commonest solid is the reference, so that a periodic mesh holds only the other pixels.
     """
@@ -86,15 +82,18 @@ def _problem(
     softest = np.linalg.eigvalsh(root @ stiffnesses[solids > 0] @ root).min()
     if boundary == "periodic":
         elements = mesh(image, stiffnesses - reference, image.shape)
-        inverse, is_dense = preconditioners.periodic(reference, image.shape), np.all(solids == fractions)
-        system = System(elements.forces, inverse, softest, is_split=True, is_dense=bool(is_dense))
+        inverse, is_dense = (
+            preconditioners.periodic(reference, image.shape),
+            np.all(solids == fractions),
+        )
+        system = System(
+            elements.add_forces, inverse, softest, is_split=True, is_dense=bool(is_dense)
+        )
     else:
         elements = mesh(image, stiffnesses, nodes)
         edge = preconditioners.free if boundary == "subc" else preconditioners.clamped
-        system = System(elements.forces, edge(reference, image.shape), softest)
+        system = System(elements.add_forces, edge(reference, image.shape), softest)
     if boundary != "subc":
-        return system, lambda case: elements.load(b.stiffness[case] for b in elements.batches)
-    unit = np.eye(len(reference))
+        return system, elements
     # The walls of pores are free, so the traction is that of a specimen without them.
-    filled = mesh(np.zeros_like(image), unit[None], nodes)
-    return system, lambda case: filled.load(unit[case] for _ in filled.batches)
+    return system, mesh(np.zeros_like(image), np.eye(len(reference))[None], nodes)

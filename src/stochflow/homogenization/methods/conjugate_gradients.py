@@ -1,5 +1,6 @@
 """Preconditioned conjugate gradients that stop on the energy, which is what a stiffness is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 
@@ -22,12 +23,12 @@ class Solution:
 
 @dataclass(frozen=True)
 class System:
-    forces: Operator
+    add_forces: Callable[[Array, Array], None]
     precondition: Operator
     softest: float
     """The least stiffness of any solid phase, relative to the reference material's."""
     is_split: bool = False
-    """Whether `forces` leaves out the reference material, which `precondition` inverts exactly.
+    """Whether `add_forces` leaves out the reference material, which `precondition` inverts exactly.
     The reference's forces then follow from the residuals, at no cost."""
     is_dense: bool = False
     """Whether `softest` bounds the preconditioned spectrum: without pores, and if split."""
@@ -40,7 +41,7 @@ class System:
         third of the steps must also have added less than the tolerance.
         """
         displacement, residual = np.zeros_like(load), load.copy()
-        direction, reference_forces = np.zeros((2, len(load)))
+        direction, forces, reference_forces = np.zeros((3, len(load)))
         work, previous = [0.0], np.inf
         while len(work) <= most:
             step = self.precondition(residual)
@@ -48,11 +49,11 @@ class System:
             if size <= ROUNDING * (energy + work[-1]):
                 break
             direction = daxpy(direction, step, a=size / previous)
-            forces = self.forces(direction)
             if self.is_split:
                 reference_forces *= size / previous
                 reference_forces += residual
-                forces += reference_forces
+            forces[:] = reference_forces
+            self.add_forces(direction, forces)
             length, previous = size / float(direction @ forces), size
             daxpy(direction, displacement, a=length)
             daxpy(forces, residual, a=-length)
@@ -60,7 +61,9 @@ class System:
             # A specimen that is cut through has no stiffness to measure the error against.
             allowed = tolerance * (abs(energy - work[-1]) + 1e-5 * energy)
             recent = work[-1] - work[-1 - ceil((len(work) - 1) / 3)]
-            if size * (1 / self.softest - length) <= allowed and (self.is_dense or recent <= allowed):
+            if size * (1 / self.softest - length) <= allowed and (
+                self.is_dense or recent <= allowed
+            ):
                 break
         else:
             raise ConvergenceError(

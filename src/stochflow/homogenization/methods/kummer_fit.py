@@ -5,6 +5,7 @@ maximum. The moments come from weighted draws, which are renewed when the law ha
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import optimize, special
@@ -113,6 +114,7 @@ def _newton_step(deviations: Array, residual: Array, room: Array) -> Array:
     target = np.linalg.solve(triangle.T, np.roll(residual, -2))
     bounds = np.maximum(room / 4, MARGIN) - room, 4 * room + 10
     corner, scale = triangle[-2:, -2:], np.abs(triangle[-2:, -2:]).max()
-    shapes = optimize.lsq_linear(corner / scale, target[-2:] / scale, bounds, "bvls").x  # type: ignore[operator]
+    least_squares: Any = optimize.lsq_linear  # its stub is that of a module
+    shapes = least_squares(corner / scale, target[-2:] / scale, bounds, "bvls").x
     tilt = np.linalg.solve(triangle[:-2, :-2], target[:-2] - triangle[:-2, -2:] @ shapes)
     return np.concatenate([shapes, tilt])

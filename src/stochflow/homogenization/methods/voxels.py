@@ -4,7 +4,6 @@ A displacement is a flat array: every node's x, then every node's y, and so on. 
 image's last axis.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from math import prod
@@ -47,8 +46,8 @@ class Batch:
     """Elements of one material, few enough for their forces to stay in the cache."""
 
     dofs: Array
-    stiffness: Array
     matrix: Array
+    loads: Array
 
 
 @dataclass(frozen=True)
@@ -56,22 +55,25 @@ class Mesh:
     size: int
     batches: list[Batch]
 
-    def forces(self, displacement: Array) -> Array:
-        """K u."""
+    def add_forces(self, displacement: Array, total: Array) -> None:
+        """total += K u."""
         # add.at is thirty times slower on the equal, but not identical, dtype that SciPy returns.
-        total, displacement = np.zeros(self.size), displacement.view(float)
+        displacement = displacement.view(float)
         for batch in self.batches:
             dofs = batch.dofs.astype(np.intp)
             np.add.at(total, dofs.ravel(), (displacement.take(dofs) @ batch.matrix).ravel())
+
+    def load(self, case: int) -> Array:
+        """The nodal forces of a uniform unit strain."""
+        total = np.zeros(self.size)
+        for batch in self.batches:
+            np.add.at(total, batch.dofs.ravel(), np.tile(batch.loads[case], len(batch.dofs)))
         return total
 
-    def load(self, stresses: Iterable[Array]) -> Array:
-        """The nodal forces of a uniform stress in each batch."""
-        total = np.zeros(self.size)
-        for batch, stress in zip(self.batches, stresses, strict=True):
-            nodal = stress @ strain_operators(DIMENSION[len(stress)]).mean(axis=0)
-            np.add.at(total, batch.dofs.ravel(), np.tile(nodal, len(batch.dofs)))
-        return total
+    def work(self, displacement: Array) -> Array:
+        """That of each case's load on a displacement."""
+        sums = [b.loads @ (np.ones(len(b.dofs)) @ displacement.take(b.dofs)) for b in self.batches]
+        return np.asarray(np.sum(sums, axis=0))
 
 
 def mesh(image: Array, stiffnesses: Array, nodes: tuple[int, ...]) -> Mesh:
@@ -86,9 +88,10 @@ def mesh(image: Array, stiffnesses: Array, nodes: tuple[int, ...]) -> Mesh:
     components = count * np.arange(image.ndim, dtype=np.int32)[:, None]
     for phase, members in zip(phases, np.split(elements, starts)[1:], strict=True):
         matrix = element_matrix(stiffnesses[phase])
+        loads = stiffnesses[phase] @ strain_operators(image.ndim).mean(axis=0)
         for part in np.array_split(members, len(members) * len(matrix) // VALUES_IN_CACHE + 1):
             pixels: Any = np.unravel_index(part, image.shape)
             own = windows[..., *pixels].reshape(-1, len(part)).T
             dofs = np.add(own[:, None], components, order="C").reshape(len(part), -1)
-            batches.append(Batch(dofs, stiffnesses[phase], matrix))
+            batches.append(Batch(dofs, matrix, loads))
     return Mesh(image.ndim * count, batches)
