@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 QUICK = ["peers", "pipeline"]
-LONG = ["stiffness", "scaling", "coverage", "records"]
+LONG = ["stiffness", "signals", "episodes", "thesis_tables", "scaling", "coverage", "records"]
 
 if __name__ == "__main__":
     groups = QUICK + LONG if sys.argv[1:] == ["all"] else sys.argv[1:] or QUICK

@@ -27,3 +27,10 @@ studies:
       1: {E: 730e9, nu: 0.15, name: inclusions}
     bounds: {fractions: {1: [0.01, 0.05]}}
     units: Pa
+
+  # Breath alcohol from simulated skin readings, after training on 12 episodes.
+  nights:
+    kind: deconvolution
+    simulate: {training: 12, signals: 3}
+    input_units: g/dL
+    output_units: g/dL

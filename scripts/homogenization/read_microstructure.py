@@ -1,7 +1,9 @@
 """Read the segmented images, or simulate them."""
 
+from stochflow.errors import InputError
 from stochflow.homogenization.images import read_images
 from stochflow.homogenization.materials import phase_stiffnesses
+from stochflow.homogenization.methods.elasticity import is_solid
 from stochflow.homogenization.methods.inclusions import random_inclusions
 from stochflow.homogenization.results import Microstructure, write_microstructure
 from stochflow.homogenization.settings import Microstructures
@@ -22,6 +24,8 @@ def main(step: Step) -> None:
     else:
         images = read_images(settings)
     stiffnesses = phase_stiffnesses(settings, next(iter(images.values())).ndim)
+    if not any(is_solid(stiffnesses)[image].any() for image in images.values()):
+        raise InputError(f"{next(iter(images))} holds nothing but pores; check the `phases`")
     write_microstructure(
         step.outputs["microstructure"],
         Microstructure(list(images), list(images.values()), list(phases), stiffnesses),

@@ -10,6 +10,7 @@ import yaml
 from pydantic import AfterValidator, Discriminator, Field, Tag, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.errors import InputError
 from stochflow.field.settings import FieldStudy
 from stochflow.homogenization.settings import HomogenizationStudy
@@ -22,7 +23,9 @@ def _kind(study: Any) -> str | None:
 
 
 Studies = (
-    Annotated[FieldStudy, Tag("field")] | Annotated[HomogenizationStudy, Tag("homogenization")]
+    Annotated[FieldStudy, Tag("field")]
+    | Annotated[HomogenizationStudy, Tag("homogenization")]
+    | Annotated[DeconvolutionStudy, Tag("deconvolution")]
 )
 KINDS: dict[str, type[Settings]] = {
     tag.tag: model for model, tag in map(get_args, get_args(Studies))

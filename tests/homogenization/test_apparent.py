@@ -140,7 +140,7 @@ def test_a_cut_specimen_keeps_only_its_stiffness_along_the_cut():
     image = np.zeros((10, 12), dtype=int)
     image[:, 3:6] = 1
     found = apparent_stiffness(image, plane((8, 0.3), (0, 0))).stiffness
-    assert_agree(found, np.diag([0, 0.75 * 8, 0]), 1e-9)
+    np.testing.assert_allclose(found, np.diag([0, 0.75 * 8, 0]))
 
 
 def test_cast_iron_has_its_published_stiffness(measured):

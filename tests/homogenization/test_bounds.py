@@ -160,3 +160,24 @@ def test_the_cantilever_bends_as_timoshenkos(length, height, tolerance):
     )
     np.testing.assert_allclose(deflections, expected, atol=-tolerance * expected[-1])
     assert energy * length * height == pytest.approx(-load * expected[-1] / 2, rel=tolerance)
+
+
+@pytest.mark.parametrize("noise", [0.01, 0.05])
+def test_a_stiff_direction_is_not_taken_for_noise(rng, noise):
+    truth = np.array([[140.0, 3, 0], [3, 10, 0], [0, 0, 5]])
+    stresses = np.kron(np.eye(3), np.linspace(0.1, 1, 10)[:, None])
+    wide = Bounds(0 * truth, in_plane(isotropic(300, 0.3)))
+    for _ in range(20):
+        found = identify(
+            stresses @ np.linalg.inv(truth) * rng.normal(1, noise, (30, 3)), stresses, wide
+        )
+        assert found.load_cases == 3
+        np.testing.assert_allclose(found.stiffness.diagonal(), truth.diagonal(), rtol=3 * noise)
+
+
+def test_two_noisy_readings_of_one_test_are_one_load_case():
+    stresses = np.array([[0.1, 0.001, 0], [0.2, -0.001, 0]])
+    strains = np.array([[0.0005, -0.00014, 0], [0.001, -0.00031, 0]])
+    found = identify(strains, stresses, Bounds(np.zeros((3, 3)), in_plane(isotropic(300, 0.3))))
+    assert found.load_cases == 1
+    assert found.stiffness[1, 1] == pytest.approx(219.8, rel=0.05)

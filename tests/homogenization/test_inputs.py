@@ -200,3 +200,37 @@ def test_tables_of_matrices(tmp_path, specimens):
     ]:
         with pytest.raises(InputError, match=message):
             through_a_file(broken)
+
+
+def test_a_palette_image_of_one_phase_is_read_like_the_others():
+    for index in 0, 1:
+        image = Image.fromarray(np.full((4, 4), index, dtype=np.uint8))
+        image.putpalette([255] * 3 + [0] * 3)
+        image.save("flat.png")
+        assert read("flat.png", (0, 1))[0].tolist() == read("flat.png", (255, 0))[0].tolist()
+        assert np.all(read("flat.png", (0, 1))[0] == index)
+
+
+def test_strain_units_are_applied_or_refused(tmp_path, readings, specimens, bounds):
+    strains = ["exx", "eyy", "gxy"]
+    micro = readings.assign(**1e6 * readings[strains]).rename(columns={"Specimen": "Coupon #"})
+    below = pd.DataFrame(
+        [dict.fromkeys(strains, "(um/m)") | dict.fromkeys(["sxx", "syy", "sxy"], "Pa")]
+    )
+    for frame in (
+        micro.rename(columns={name: f"{name} [μstrain]" for name in strains}),
+        pd.concat([micro[:0], below, micro]),
+    ):
+        np.testing.assert_allclose(
+            pairs(frame, bounds).matrices, specimens[:2], atol=1e-9 * specimens.max()
+        )
+    with pytest.raises(InputError, match="unknown unit 'mm'"):
+        pairs(readings.rename(columns={"exx": "exx (mm)"}), bounds)
+
+
+def test_exact_pairs_just_outside_the_bounds_and_summary_rows_are_refused(readings, bounds):
+    stresses = readings[["exx", "eyy", "gxy"]].to_numpy() @ (1.04 * bounds.upper)
+    with pytest.raises(InputError, match="specimen A lies outside the bounds"):
+        pairs(readings.assign(**dict(zip(["sxx", "syy", "sxy"], stresses.T, strict=True))), bounds)
+    with pytest.raises(InputError, match=r"line 7.*'Mean' is no specimen"):
+        pairs(readings.assign(Specimen=[*"AAABB", "Mean"]), bounds)

@@ -192,3 +192,11 @@ def test_a_stored_law_draws_the_same(tmp_path, rng, specimens, bounds, name):
         for each in (law, read_law(tmp_path / "law.parquet"))
     )
     np.testing.assert_allclose(stored, ours, rtol=1e-9)
+
+
+def test_specimens_that_are_all_cut_through_get_no_stiffness_there(rng):
+    stripes = np.array([np.diag([0, young, 0.0]) for young in rng.uniform(40, 160, 10)])
+    bounds = Bounds(np.zeros((3, 3)), 200 * np.eye(3))
+    draws = compare_laws(stripes, bounds, streams_from(rng))[0].law.sample(5000, rng)
+    assert draws[:, 0, 0].max() < 1e-3
+    assert draws[:, 1, 1].std() == pytest.approx(stripes[:, 1, 1].std(ddof=1), rel=0.1)

@@ -158,3 +158,9 @@ def test_what_cannot_be_read_is_named(read, text, use, message):
 def test_the_key_settles_an_ambiguous_date(read, day_first, days):
     table = read("a,b\n01/02/2024,1\n02/02/2024,2\n", day_first=day_first)
     assert np.diff(times(table, "a").values) == days * 86400
+
+
+def test_greek_letters_and_minus_signs_stay_as_they_are(read):
+    table = read("t,γxy [μstrain]\n1,−31.5\n2,4\n")
+    assert table.unit("γxy [μstrain]") == "μstrain"
+    assert readings(table, "γxy [μstrain]").tolist() == [-31.5, 4]

@@ -9,7 +9,11 @@ from scipy import stats
 
 @pytest.mark.parametrize(
     ("kind", "study", "table", "rows"),
-    [("field", "chain", "realizations", 200), ("homogenization", "alloy", "specimens", 36)],
+    [
+        ("field", "chain", "realizations", 200),
+        ("homogenization", "alloy", "specimens", 36),
+        ("deconvolution", "nights", "episodes", 3),
+    ],
 )
 def test_init_writes_a_config_that_runs_and_never_overwrites(project, kind, study, table, rows):
     assert project.command("stochflow", "init", kind).returncode == 0
@@ -27,7 +31,7 @@ def test_plain_snakemake_runs_the_examples(project, root):
         assert result.returncode == 0, result.stdout
     lognormal = project.summary("lognormal")
     assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
-    for study in "lognormal", "thermistors", "alloy":
+    for study in "lognormal", "thermistors", "alloy", "nights":
         assert project.summary(study)["passed"]
         assert "Simulated data" in project.report(study)
 

@@ -276,7 +276,7 @@ rule draw_homogenization:
     resources:
         **RESOURCES,
     params:
-        **step("homogenization/draw_homogenization.py", "inclusions", "units", "level"),
+        **step("homogenization/draw_homogenization.py", "inclusions", "units", "level", "plane"),
     shell:
         COMMAND
 

@@ -1,7 +1,7 @@
 """From records to realizations, with an account of everything that was left out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -124,10 +124,8 @@ def _cut(record: Record, settings: Preprocessing) -> _Cut:
         faulty |= glitches
         fates[glitches.any(axis=1)] = GLITCH
     fates[missing & (fates != GLITCH)] = MISSING
-    if settings.windows and record.clock:
-        bounds = np.array([record.clock.window(*window) for window in settings.windows])
-        inside = (record.times >= bounds[:, :1]) & (record.times <= bounds[:, 1:])
-        fates[~inside.any(axis=0)] = OUTSIDE
+    if record.clock:
+        fates[~replace(record.clock, values=record.times).within(settings.windows)] = OUTSIDE
     fates[np.isnan(record.times)] = NO_TIME
     rows = segments.segment_rows(record.times, fates == LEFT_OVER, settings.segment)
     fates[rows] = USED

@@ -1,9 +1,9 @@
 """The config keys of a field study, grouped by the step that they affect."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from stochflow.field.methods.recipe import (
     KEPT_POINT_VARIANCE,
@@ -27,15 +27,8 @@ from stochflow.runtime.settings import (
     Settings,
     Study,
     TableFormat,
+    Windows,
 )
-
-Moment = Annotated[str, BeforeValidator(str)]
-
-
-def _pairs(value: Any) -> Any:
-    return (
-        [value] if isinstance(value, list) and value and not isinstance(value[0], list) else value
-    )
 
 
 class Simulation(Settings):
@@ -63,7 +56,7 @@ class Preprocessing(TableFormat):
     )
     value: str | None = Field(None, description="In a long table, the column of readings.")
     segment: Integer = Field(1, ge=1, description="Consecutive rows that make one realization.")
-    windows: Annotated[list[tuple[Moment, Moment]], BeforeValidator(_pairs)] | None = Field(
+    windows: Windows | None = Field(
         None, description="`[first, last]` times to use, both included. By default, all."
     )
     quiescent: bool = Field(False, description="Keep only calm spells.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stochflow.homogenization.findings import Findings
-from stochflow.homogenization.methods.choices import SPREAD_TOLERANCE
+from stochflow.homogenization.methods.choices import MEAN_TOLERANCE, SPREAD_TOLERANCE
 from stochflow.runtime.report import Check
 
 
@@ -47,7 +47,7 @@ def _fit_checks(law: Findings, specimens: Findings) -> Iterator[Check]:
     name, limit = "Largest error of a standard deviation", 100 * max(SPREAD_TOLERANCE, noise)
     yield Check(name, 100 * law["std_error"], limit, advice, "%")
     name = "Largest error of a mean, in standard deviations"
-    yield Check(name, law["mean_error"], 0.1 + noise, advice)
+    yield Check(name, law["mean_error"], MEAN_TOLERANCE + noise, advice)
 
 
 def _sample_checks(law: Findings, is_bounded: bool) -> Iterator[Check]:

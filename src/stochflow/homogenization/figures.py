@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from stochflow.homogenization.methods.choices import SPREAD_TOLERANCE
 from stochflow.homogenization.methods.elasticity import DIMENSION, young_modulus
 from stochflow.homogenization.results import read_microstructure
-from stochflow.homogenization.stored import Stored
+from stochflow.homogenization.stored import Stored, modulus_name
 from stochflow.numerics.arrays import Array, evenly_chosen
 from stochflow.numerics.symmetric import entry_names, pack
 from stochflow.runtime.style import (
@@ -22,6 +22,7 @@ from stochflow.runtime.style import (
     DATA,
     MODEL,
     MUTED,
+    legend_above,
     panels,
     plain,
     plain_log_ticks,
@@ -35,6 +36,7 @@ class HomogenizationFigures:
         self.stored, self.specimens = stored, stored.specimens.matrices
         self.source = "Simulated specimens" if settings["inclusions"] else "Specimens"
         self.units = plain(settings["units"] or "units of the input")
+        self.modulus = modulus_name(settings, stored.size).removeprefix("The ").capitalize()
         self.level = settings["level"]
         self.tails = [(1 - self.level) / 2, (1 + self.level) / 2]
 
@@ -111,8 +113,8 @@ class HomogenizationFigures:
                 xlabel=f"Angle from {'xyz'[first]} toward {'xyz'[second]} (°)",
                 xticks=range(0, 181, 45),
             )
-        axes[0].set_ylabel(f"Young's modulus ({self.units})")
-        _legend_above(figure, axes[0])
+        axes[0].set_ylabel(f"{self.modulus} ({self.units})")
+        legend_above(figure, axes[0])
         return figure
 
     def moduli(self) -> Figure | None:
@@ -154,7 +156,7 @@ class HomogenizationFigures:
                 ylabel=f"{modulus.title()} modulus ({self.units})",
             )
             axis.xaxis.set_major_locator(MaxNLocator(5))
-        _legend_above(figure, axes[0])
+        legend_above(figure, axes[0])
         return figure
 
     def scatter(self) -> Figure | None:
@@ -200,14 +202,13 @@ class HomogenizationFigures:
         figure, axes = panels(-(-len(shown) // 3), 3, 0.4 + 1.8 * -(-len(shown) // 3))
         for axis, entry in zip(axes, shown, strict=False):
             samples, data = (pack(each)[:, entry] for each in (self.stored.samples, self.specimens))
-            span = _density(axis, samples, data, label="Samples")
+            span = _density(axis, f"{names[entry]} ({self.units})", samples, data)
             if len(data):
                 bins = int(np.clip(np.sqrt(len(data)) * 1.5, 5, 40))
                 axis.hist(data, bins, span, density=True, color=MUTED, alpha=0.5, label=self.source)
-            axis.set_xlabel(f"{names[entry]} ({self.units})")
         for axis in axes[len(shown) :]:
             axis.remove()
-        _legend_above(figure, axes[0])
+        legend_above(figure, axes[0])
         return figure
 
     def spread(self) -> Figure | None:
@@ -222,7 +223,7 @@ class HomogenizationFigures:
         axis.set_ylim(min(0.45, axis.get_ylim()[0]), max(2.2, axis.get_ylim()[1]))
         plain_log_ticks(axis.yaxis)
         axis.tick_params("x", labelrotation=90 if len(names) > 21 else 0)
-        _legend_above(figure, axis)
+        legend_above(figure, axis)
         return figure
 
     def energy(self) -> Figure | None:
@@ -232,8 +233,7 @@ class HomogenizationFigures:
         figure, axes = panels(1, 2, 2.3)
         labels = {"trace": "Trace of the stiffness", "energy": "Mean strain energy density"}
         for axis, (name, label) in zip(axes, labels.items(), strict=True):
-            _density(axis, beam[name])
-            axis.set_xlabel(f"{label} ({self.units})")
+            _density(axis, f"{label} ({self.units})", beam[name])
         return figure
 
     def deflection(self) -> Figure | None:
@@ -260,27 +260,33 @@ class HomogenizationFigures:
             )
             line.legend()
         for axis, station in zip(axes[3:], (1, len(stations) // 2, -1), strict=False):
-            _density(axis, deflections[:, station])
-            axis.set_xlabel(f"Deflection at x = {stations[station]:.4g}")
+            _density(axis, f"Deflection at x = {stations[station]:.4g}", deflections[:, station])
         return figure
 
 
 def _density(
-    axis: Any, samples: Array, also: Array | None = None, **style: Any
+    axis: Any, label: str, samples: Array, also: Array | None = None
 ) -> tuple[float, float]:
     """A histogram without its farthest tails, over a span that also holds other values."""
-    values = np.append(np.quantile(samples, [0.002, 0.998]), [] if also is None else also)
-    margin = 0.05 * np.ptp(values) + 1e-9 * np.abs(values).max() + 1e-300
-    span = values.min() - margin, values.max() + margin
+    values = np.append(np.quantile(samples, [0.001, 0.999]), [] if also is None else also)
+    size = np.abs(values).max() + 1e-200
+    span = values.min() - 1e-9 * size, values.max() + 1e-9 * size
     counts, edges = np.histogram(samples, int(np.clip(np.sqrt(len(samples)) / 2, 5, 50)), span)
     axis.stairs(
-        counts / len(samples) / np.diff(edges), edges, color=MODEL, lw=1.1, zorder=3, **style
+        counts / len(samples) / np.diff(edges),
+        edges,
+        color=MODEL,
+        lw=1.1,
+        zorder=3,
+        label="Samples",
     )
-    axis.set_ylabel("Probability density")
+    # Matplotlib's own multiplier would run into the label.
+    exponent = int(np.floor(np.log10(size))) * (not 0.01 <= size < 1e4)
+    axis.xaxis.set_major_formatter(
+        lambda value, _: f"{value / 10.0**exponent:.6g}".replace("-", "−")
+    )
     axis.xaxis.set_major_locator(MaxNLocator(4))
-    axis.ticklabel_format(scilimits=(-3, 4))
+    axis.set(
+        xlabel=label + f" / $10^{{{exponent}}}$" * bool(exponent), ylabel="Probability density"
+    )
     return span
-
-
-def _legend_above(figure: Figure, axis: Any) -> None:
-    figure.legend(*axis.get_legend_handles_labels(), loc="outside upper center", ncols=3)

@@ -42,12 +42,7 @@ def _specimens(stored: Stored) -> dict[str, Any] | None:
         "size": stored.size,
         "mean": matrices.mean(axis=0).tolist(),
         "on_a_bound": int(stored.bounds.touches(matrices).sum()) if stored.bounds else 0,
-        "singular": int(
-            np.sum(
-                ~is_positive_definite(matrices, 1e-6)
-                | (np.diagonal(matrices, 0, 1, 2).min(axis=1) < 1e-6 * matrices.max())
-            )
-        ),
+        "singular": int(np.sum(~is_positive_definite(matrices, 1e-6))),
     }
     if "iterations" in details:
         shares = stored.specimens.fractions.mean(axis=0).tolist()
@@ -61,8 +56,8 @@ def _specimens(stored: Stored) -> dict[str, Any] | None:
             "misfit": float(details["misfit"].max()),
         }
     if details:
-        axes = np.eye(DIMENSION[stored.size])
-        found["young"] = young_modulus(matrices.mean(axis=0), axes).tolist()
+        young = young_modulus(matrices.mean(axis=0), np.eye(DIMENSION[stored.size]))
+        found["young"] = (young * (young > 1e-9 * matrices.max(initial=1e-50))).tolist()
     return found
 
 

@@ -98,6 +98,10 @@ def _raw(path: Path, settings: Microstructures) -> Array:
         return np.fromfile(path, dtype).reshape(settings.shape)
     side = round((size / dtype.itemsize) ** (1 / 3))
     hint = f", perhaps {[side] * 3}" if side**3 * dtype.itemsize == size else ""
+    if not settings.shape and path.suffix.lower() not in (".raw", ".bin", ".dat", ".vol", ""):
+        raise InputError(
+            "this is no image; give PNG, TIFF, npy or npz, or a raw file and its `shape`"
+        )
     if not settings.shape:
         raise InputError(f"a raw file does not state its size; add `shape: [z, y, x]`{hint}")
     raise InputError(
@@ -131,15 +135,22 @@ def _frame(frame: Image.Image, phases: dict[float | Colour, int]) -> Array:
         # Pillow inverts a TIFF whose zero is white. Its labels are the numbers in the file.
         if isinstance(frame, TiffImagePlugin.TiffImageFile) and frame.tag_v2.get(262) == 0:
             greys = 255 - greys
-        spellings.insert(0, greys.tolist())
+        spellings.insert(int(_labels_are_indices(frame, phases)), greys.tolist())
         if frame.mode == "1":
             spellings.insert(0, (greys // 255).tolist())
     return _indexed(pixels, values, spellings, phases)
 
 
+def _labels_are_indices(frame: Image.Image, phases: dict[float | Colour, int]) -> bool:
+    """Judged by the palette, so that an image of one phase is read like the others."""
+    greys = (frame.getpalette() or [])[::3][: len(phases)]
+    return sum(index in phases for index in range(len(greys))) > len(set(greys) & set(phases))
+
+
 def _from_numbers(pixels: Array, phases: dict[float | Colour, int]) -> Array:
     values = np.unique(pixels)
-    return _indexed(pixels, values, [values[: 2**17].astype(float).tolist()], phases)
+    as_typed = values[: 2**17].astype(str if values.dtype.kind == "f" else float).astype(float)
+    return _indexed(pixels, values, [as_typed.tolist()], phases)
 
 
 def _spellings(labels: list[str]) -> dict[float | Colour, int]:
@@ -190,4 +201,4 @@ def _indexed(
 def _written(value: float | Colour) -> str:
     if isinstance(value, tuple):
         return f'the colour "#{bytes(value[: 3 if value[3] == 255 else 4]).hex()}"'
-    return f"the label {value:g}"
+    return f"the label {value:.15g}"

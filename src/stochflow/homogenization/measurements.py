@@ -14,15 +14,21 @@ from stochflow.homogenization.settings import Measurements
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.symmetric import entry_names, is_positive_definite, unpack
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import numbers, texts
+from stochflow.runtime.reading.values import numbers, texts, why_not_readings
 
 COLUMN = re.compile(r"([^\W\d_]+?)[ _]?([1-9xyz])[_,]?([1-9xyz]) ?([(\[].*)?", re.IGNORECASE)
-NAMING = re.compile(r"(specimen|sample)([ _]?(id|name|no\.?))?|name|id", re.IGNORECASE)
+NAMING = r"(specimen|sample|coupon|test.?piece)[\W_]*(id|name|number|nr|no|label)?\W*", "name", "id"
+ABOUT_A_READING = re.compile(r".*(case|load|test|step|note|comment|time|date).*", re.IGNORECASE)
+SUMMARY = re.compile(r"(mean|average|avg|median|std\w*|sd|sum|totals?|min|max)\W*", re.IGNORECASE)
 STRESS = {"s", "sig", "sigma", "stress", "tau", "σ", "τ"}
 STRAIN = {"e", "eps", "epsilon", "strain", "ε"}
 ENGINEERING_SHEAR = {"g", "gamma", "γ"}
-STRAIN_UNITS = {"%": 1e-2, "micro": 1e-6, "µ": 1e-6, "μ": 1e-6, "mm/m)": 1e-3, "mm/m]": 1e-3}
-MOST_FORCED_MISFIT = 0.1
+STRAIN_UNITS = {
+    r"|-|1|strain|(\w+)/\1": 1,
+    r"%|percent|pct": 1e-2,
+    r"‰|mm/m|m(illi)?(strain|e|ε)": 1e-3,
+    r"([uµμ]|micro ?)(m/m|in/in|strains?|e|ε)?|ppm": 1e-6,
+}
 Place = tuple[int, int]
 
 
@@ -54,9 +60,19 @@ def _complete(table: Table, name: str) -> Array:
 
 
 def _names(table: Table) -> list[str] | None:
-    for name in filter(NAMING.fullmatch, table.columns):
-        return texts(table, name).ffill().fillna("").tolist()  # sheets name a group of rows once
-    return None
+    """From the column with the likeliest name or, failing that, from one of text."""
+    named = [name for each in NAMING for name in table.columns if re.fullmatch(each, name, re.I)]
+    named += [
+        name
+        for name in table.columns
+        if why_not_readings(table, name) == "holds text" and not ABOUT_A_READING.fullmatch(name)
+    ]
+    if not named:
+        return None
+    names = texts(table, named[0]).ffill().fillna("")  # sheets name a group of rows once
+    if (is_summary := names.str.fullmatch(SUMMARY)).any():
+        raise table.fault(named[0], int(is_summary.argmax()), "is no specimen; delete that row")
+    return names.tolist()
 
 
 def read_matrices(table: Table) -> Specimens:
@@ -87,6 +103,16 @@ def read_matrices(table: Table) -> Specimens:
     return Specimens([f"{table.path}, {name}" for name in names], matrices)
 
 
+def _strain_unit(table: Table, name: str) -> float:
+    unit = table.unit(name)
+    for pattern, size in STRAIN_UNITS.items():
+        if re.fullmatch(pattern, unit, re.IGNORECASE):
+            return size
+    raise InputError(
+        f"{table.path}: '{name}' has the unknown unit '{unit}'; write %, µm/m or mm/m, or none"
+    )
+
+
 def _stresses_and_strains(table: Table, shear: str | None) -> tuple[Array, Array]:
     stress, strain, gamma = (
         {tuple(sorted(place)): name for place, name in _components(table, symbols).items()}
@@ -103,9 +129,8 @@ def _stresses_and_strains(table: Table, shear: str | None) -> tuple[Array, Array
                 f"{table.path} has no column '{wanted}{axes}'; add it, with zeros if nothing acts "
                 "there"
             )
-        unit = next((size for sign, size in STRAIN_UNITS.items() if sign in name.lower()), 1)
         stresses.append(_complete(table, stress[place]))
-        strains.append(unit * _complete(table, name))
+        strains.append(_strain_unit(table, name) * _complete(table, name))
         if is_shear and place not in gamma:
             if shear is None and strains[-1].any():
                 raise InputError(
@@ -113,6 +138,11 @@ def _stresses_and_strains(table: Table, shear: str | None) -> tuple[Array, Array
                     "set `shear: engineering` or `shear: tensor`"
                 )
             strains[-1] *= 2 if shear == "tensor" else 1
+    if len(units := {table.unit(name) for name in stress.values()} - {""}) > 1:
+        raise InputError(
+            f"{table.path} has stresses in {' and '.join(sorted(units))}; convert them to the "
+            "bounds' units"
+        )
     return np.transpose(stresses), np.transpose(strains)
 
 
@@ -131,7 +161,7 @@ def read_pairs(table: Table, settings: Measurements) -> Specimens:
         if not (stresses[rows].any() and strains[rows].any()):
             raise InputError(f"{name}: every stress or every strain is zero; add a loaded reading")
         found.append(each := identify(strains[rows], stresses[rows], bounds))
-        if each.misfit > each.free_misfit + MOST_FORCED_MISFIT:
+        if each.misfit > np.hypot(each.free_misfit, 3 * each.free_misfit + 0.01):
             raise InputError(
                 f"{name} lies outside the bounds, as the best stiffness within them misses its "
                 f"stresses by {each.misfit:.0%}; check the units, and that strains are not in "

@@ -5,6 +5,7 @@ from typing import Any
 
 from stochflow.homogenization.checks import checks
 from stochflow.homogenization.findings import REPRESENTATIVE, Findings
+from stochflow.homogenization.stored import modulus_name
 from stochflow.runtime.report import Report, Section
 
 Settings = Mapping[str, Any]
@@ -68,15 +69,16 @@ def _answer(findings: Findings, settings: Settings) -> str:
         origin = f"fitted to {specimens['count']:,} specimens" if specimens else "as given"
         text = (
             f"A {LAWS[law['name']]} law of {law['size']} × {law['size']} matrices, {origin}. In "
-            "its "
-            f"{law['draws']:,} samples c11 has the mean {first['sample_mean']:.5g}{units} and the "
-            f"standard deviation {first['sample_std']:.3g}."
+            f"its {law['draws']:,} samples c11 has the mean {first['sample_mean']:.5g}{units} and "
+            f"the standard deviation {first['sample_std']:.3g}."
         )
         if specimens:
             text += (
                 f" The mean of all such specimens is {first['lower']:.5g} to "
                 f"{first['upper']:.5g} ({100 * settings['level']:g}% interval)."
             )
+    if specimens and specimens["singular"] and "fractions" in specimens:
+        text += f" Pores cut through {specimens['singular']:,} of {specimens['count']:,}."
     if specimens and specimens.get("undetermined"):
         text += (
             f" The loads leave {', '.join(specimens['undetermined'])} undetermined; a rule chose "
@@ -102,7 +104,10 @@ def _specimens(findings: Findings, settings: Settings) -> Section:
         young = ", ".join(
             f"{value:.4g} along {axis}" for axis, value in zip("xyz", found["young"], strict=False)
         )
-        text += f"The order is {order}, with engineering shear strain. Young's modulus is {young}. "
+        text += (
+            f"The order is {order}, with engineering shear strain. "
+            f"{modulus_name(settings, found['size'])} is {young}. "
+        )
     if "fractions" in found:
         plane = f", in plane {settings['plane']}" if found["size"] == 3 else ""
         text += (
@@ -121,15 +126,18 @@ def _specimens(findings: Findings, settings: Settings) -> Section:
         )
         text += (
             f", so {', '.join(found['undetermined'])} are undetermined. Of the stiffnesses that "
-            "fit, "
-            "the one nearest to a combination of the two bounds was taken: their scatter is that "
-            "rule's."
+            "fit, the one nearest to a combination of the two bounds was taken: their scatter is "
+            "that rule's."
             if found["undetermined"]
             else ", so every entry is determined."
         )
+    if "misfit" in found and found["on_a_bound"]:
+        text += (
+            f" For {found['on_a_bound']:,}, the fit stops on a bound, within the readings' noise."
+        )
     figures = [
         ("microstructure", "The phases as they were read, with their volume fractions."),
-        ("directions", "Young's modulus by direction, for up to 20 specimens."),
+        ("directions", "That modulus by direction, for up to 20 specimens."),
     ]
     return Section("Specimens", text, _matrix_rows(found["mean"]), figures)
 
@@ -223,7 +231,7 @@ def _choice(law: Findings) -> Section:
     text = "How well the law has the specimens' spread."
     if len(law["comparison"]) > 1:
         text = (
-            "Among the laws that have the specimens' spread, the one under which held-out "
+            "Among the laws that have the specimens' mean and spread, the one under which held-out "
             "specimens are likeliest is chosen. It comes first."
         )
     rows = [
@@ -242,16 +250,13 @@ def _cantilever(findings: Findings, settings: Settings) -> Section:
     beam, tip = findings["cantilever"], findings["cantilever"]["tip"]
     text = (
         f"A clamped beam of length {beam['length']:g}, height {beam['height']:g} and width 1 "
-        "carries "
-        f"a downward end load of {beam['load']:g}, in units consistent with the moduli. "
+        f"carries a downward end load of {beam['load']:g}, in units consistent with the moduli. "
     )
     if findings["law"]:
         text += (
             f"Each of {beam['draws']:,} samples is the material of one whole beam. The tip moves "
-            "by "
-            f"{tip['median']:.4g} at the median, and by {tip['lower']:.4g} to {tip['upper']:.4g} "
-            "in "
-            f"{100 * settings['level']:g}% of them."
+            f"by {tip['median']:.4g} at the median, and by {tip['lower']:.4g} to "
+            f"{tip['upper']:.4g} in {100 * settings['level']:g}% of them."
         )
     else:
         text += f"Its tip moves by {tip['median']:.5g}."

@@ -66,3 +66,12 @@ class Stored:
     @cached_property
     def scatter_law(self) -> ScatterLaw | None:
         return scatter_law(*self.scatter)
+
+
+def modulus_name(settings: Mapping[str, Any], size: int) -> str:
+    """Of the stress over the strain along it, with no other stress in the plane or volume."""
+    return (
+        "The plane-strain modulus"
+        if (size, settings["plane"]) == (3, "strain")
+        else "Young's modulus"
+    )

@@ -61,6 +61,18 @@ def _auto_as_none(value: Any) -> Any:
 OrAuto = Annotated[T | None, BeforeValidator(_auto_as_none)]
 
 
+Moment = Annotated[str, BeforeValidator(str)]
+
+
+def _pairs(value: Any) -> Any:
+    return (
+        [value] if isinstance(value, list) and value and not isinstance(value[0], list) else value
+    )
+
+
+Windows = Annotated[list[tuple[Moment, Moment]], BeforeValidator(_pairs)]
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid",

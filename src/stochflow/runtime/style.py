@@ -46,6 +46,14 @@ def plain(text: object, longest: int = 28) -> str:
     return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
 
 
+def legend_above(figure: Figure, *axes: Any) -> None:
+    """One legend for the axes' labelled artists."""
+    pairs = (zip(*axis.get_legend_handles_labels(), strict=True) for axis in axes)
+    handles = {label: handle for each in pairs for handle, label in each}
+    columns = 5 if figure.get_figwidth() > ONE_COLUMN else 3
+    figure.legend(handles.values(), handles.keys(), loc="outside upper center", ncols=columns)
+
+
 def plain_log_ticks(scale: Any) -> None:
     """On a logarithmic x or y axis: 1, 2, 5, 10 and so on, in place of powers of ten."""
     scale.set_major_locator(LogLocator(subs=(1, 2, 5)))

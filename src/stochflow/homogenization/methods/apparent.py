@@ -12,7 +12,9 @@ from stochflow.homogenization.methods.elasticity import is_solid
 from stochflow.homogenization.methods.voxels import Mesh, mesh
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.resampling import Mapper, in_turn
-from stochflow.numerics.symmetric import power, symmetrize
+from stochflow.numerics.symmetric import matrix_function, power, symmetrize
+
+CUT_THROUGH = 1e-10  # of the Voigt bound
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ def apparent_stiffness(
         correction = solutions[j].displacement @ solutions[i].residual
         work[i, j] = work[j, i] = (works[i][j] + correction) / image.size
     stiffness = symmetrize(np.linalg.inv(work)) if boundary == "subc" else voigt - work
+    if fractions[~is_solid(stiffnesses)].any():  # where pores cut it through, only rounding is left
+        least = CUT_THROUGH * voigt.max()
+        stiffness = matrix_function(lambda values: values * (values > least), stiffness)
+        stiffness = np.where(np.abs(stiffness) > 1e-4 * least, symmetrize(stiffness), 0)
     return Apparent(stiffness, max(solution.iterations for solution in solutions))
 
 

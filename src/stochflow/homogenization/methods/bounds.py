@@ -80,8 +80,10 @@ class Bounds:
         of one phase or one that pores cut through, moves in by half the least clearance seen."""
         values, vectors = np.linalg.eigh(self.to_unit(matrices))
         clearances = _clearances(values)
-        margin = clearances[clearances >= TOUCHING].min(initial=0.02) / 2
-        return from_spectrum(values.clip(margin, 1 - margin), vectors)
+        is_clear = clearances >= TOUCHING
+        margin = clearances[is_clear].min(initial=0.02) / 2
+        margins = np.where(is_clear.any(axis=0), margin, TOUCHING / 10)  # else it would be a bias
+        return from_spectrum(values.clip(margins, 1 - margins), vectors)
 
 
 def _clearances(eigenvalues: Array) -> Array:

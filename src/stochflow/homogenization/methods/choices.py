@@ -9,3 +9,4 @@ TOLERANCE = 1e-7
 MOST_ITERATIONS = 20_000
 SPREAD_TOLERANCE = 0.15  # of a law's standard deviations from the specimens'
 MOST_SIZE = 9  # entries are named by two digits
+MEAN_TOLERANCE = 0.1  # of its means, in standard deviations

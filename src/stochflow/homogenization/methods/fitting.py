@@ -7,7 +7,7 @@ import numpy as np
 from stochflow.errors import ConvergenceError, InputError
 from stochflow.homogenization.methods.beta import Beta, log_dets
 from stochflow.homogenization.methods.bounds import Bounds
-from stochflow.homogenization.methods.choices import SPREAD_TOLERANCE, LawName
+from stochflow.homogenization.methods.choices import MEAN_TOLERANCE, SPREAD_TOLERANCE, LawName
 from stochflow.homogenization.methods.kummer_fit import fit_kummer_beta
 from stochflow.homogenization.methods.laws import Bounded, Candidate, Law, UnitLaw
 from stochflow.homogenization.methods.logit_fit import DRAWS, fit_logit_normal
@@ -22,7 +22,7 @@ FOLDS, TRIAL_DRAWS = 5, 4096
 
 def varying_entries(specimens: Array) -> Array:
     """Those that differ by more than a solve's error. Without any, there is no law to fit."""
-    scales = np.sqrt(np.diagonal(specimens, axis1=1, axis2=2).mean(axis=0))
+    scales = np.sqrt(np.diagonal(specimens, axis1=1, axis2=2).mean(axis=0).clip(0))
     return np.asarray(np.ptp(pack(specimens), axis=0) > 1e-6 * pack(np.outer(scales, scales)))
 
 
@@ -33,7 +33,7 @@ def fit_law(
         return Bounded(_fit_unit(name, bounds.interior(specimens), bounds, rng), bounds)
     if not (regular := is_positive_definite(specimens, 1e-6)).all():
         raise InputError(
-            f"specimen {regular.argmin() + 1} is singular, which no Wishart matrix is; "
+            f"{np.sum(~regular)} of the specimens are singular, which no Wishart matrix is; "
             "use another `law`"
         )
     return Wishart.from_log_det(specimens.mean(axis=0), log_det(specimens).mean())
@@ -52,14 +52,16 @@ def _fit_unit(
 
 def assess(name: LawName, law: Law, specimens: Array, rng: np.random.Generator) -> Candidate:
     stds = np.where(varying_entries(specimens), pack(specimens).std(axis=0, ddof=1), np.nan)
-    return Candidate(name, law, pack(law.sample(TRIAL_DRAWS, rng)).std(axis=0) / stds, np.nan)
+    entries = pack(law.sample(TRIAL_DRAWS, rng))
+    mean_error = np.nanmax(np.abs(entries.mean(axis=0) - pack(specimens).mean(axis=0)) / stds)
+    return Candidate(name, law, entries.std(axis=0) / stds, float(mean_error), np.nan)
 
 
 def compare_laws(
     specimens: Array, bounds: Bounds, streams: Streams, mapper: Mapper = in_turn
 ) -> list[Candidate]:
     """The bounded laws, best first: by held-out likelihood, among those that have the specimens'
-    spread. On a few specimens, likelihood alone favours a simple law that may be far too wide."""
+    mean and spread. On a few, likelihood alone favours a simple law that may be far too wide."""
     unit, folds = bounds.interior(specimens), np.arange(len(specimens)) % FOLDS
     rounds = min(len(specimens), FOLDS) if len(specimens) > 2 else 0
 
@@ -68,7 +70,7 @@ def compare_laws(
         try:
             return assess(name, fit_law(name, specimens, bounds, rng), specimens, rng)
         except ConvergenceError:
-            return Candidate(name, None, np.full(pack(unit).shape[1], np.nan), np.nan)
+            return Candidate(name, None, np.full(pack(unit).shape[1], np.nan), np.inf, np.nan)
 
     def held_out(number: int) -> float:
         name, held = BOUNDED[number // rounds], folds == number % rounds
@@ -88,4 +90,6 @@ def compare_laws(
 
 def _rank(candidate: Candidate) -> tuple[float, float]:
     score = -np.inf if np.isnan(candidate.score) else candidate.score
-    return max(candidate.spread_error, SPREAD_TOLERANCE), -score
+    return max(
+        candidate.spread_error / SPREAD_TOLERANCE, candidate.mean_error / MEAN_TOLERANCE, 1
+    ), -score

@@ -2,7 +2,7 @@
 
 Fewer independent load cases than strain components leave many stiffnesses that fit equally well.
 The rule is then to take the one nearest to a combination of the two bounds, in the scale U. It has
-as much of their symmetry as the data allow: an isotropic material comes back from one tensile test.
+as much of their symmetry as the data allow: one tensile test gives back an isotropic material.
 """
 
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from stochflow.homogenization.methods.bounds import Bounds
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.symmetric import pack, power, unpack
 
+MOST_NOISY_TURN = 0.1  # in radians
 RULE_WEIGHT = 1e-3  # against the data, where the bounds keep them from being met
 
 
@@ -47,8 +48,8 @@ def identify(strains: Array, stresses: Array, bounds: Bounds) -> Identified:
         return float(np.linalg.norm(measured[0] @ coordinates - measured[1]))
 
     measured = equations(strains, stresses)
-    free_misfit = misfit(np.linalg.lstsq(*measured)[0])
-    cases = _load_cases(strains @ root, stresses @ inverse, free_misfit)
+    noise = misfit(np.linalg.lstsq(*measured)[0])
+    cases = _load_cases(strains @ root, stresses @ inverse, noise)
     matrix, target = equations(cases @ strains, cases @ stresses)
     unloaded = size - len(cases)
     right = np.linalg.svd(matrix).Vh[::-1]
@@ -59,6 +60,7 @@ def identify(strains: Array, stresses: Array, bounds: Bounds) -> Identified:
     coordinates += (
         open_directions @ np.linalg.lstsq(rule @ open_directions, aim - rule @ coordinates)[0]
     )
+    free_misfit = misfit(coordinates)
     if not _is_inside(np.tensordot(coordinates, basis, 1)):
         weight = RULE_WEIGHT * np.linalg.norm(matrix, 2)
         rows, values = np.vstack([matrix, weight * rule]), np.append(target, weight * aim)
@@ -71,11 +73,27 @@ def identify(strains: Array, stresses: Array, bounds: Bounds) -> Identified:
 
 
 def _load_cases(strains: Array, stresses: Array, noise: float) -> Array:
-    """Combinations of the readings, a row each, whose stress and strain exceed the noise."""
-    sides = [side / np.linalg.norm(side) for side in (strains, stresses)]
-    strengths = np.minimum(*map(linalg.svdvals, sides))
-    count = max(int(np.sum(strengths > max(1e-4, 2 * noise))), 1)
-    return np.asarray(np.linalg.svd(np.hstack(sides), full_matrices=False).U[:, :count].T)
+    """Combinations of the readings, a row per independent load.
+
+    A reading adds a load if its stress and its strain both turn away from those of the loads so
+    far, by more than noise would, and it is not itself so small as to be noise.
+    """
+    sides = np.array([side / np.linalg.norm(side, axis=1).max() for side in (strains, stresses)])
+    sizes, rests = np.linalg.norm(sides, axis=2), sides.copy()
+    pivots: list[int] = []
+    least_turn = np.clip(100 * noise, 1e-5, MOST_NOISY_TURN)
+    while len(pivots) < strains.shape[1]:
+        lengths = np.linalg.norm(rests, axis=2)
+        is_new = np.all(lengths > least_turn * sizes, axis=0) & (
+            lengths.max(axis=0) > least_turn / 5
+        )
+        if not is_new.any():
+            break
+        pivots.append(int(np.argmax(is_new * lengths.prod(axis=0))))
+        directions = rests[:, pivots[-1:]] / lengths[:, pivots[-1:], None]
+        rests -= rests @ directions.mT @ directions
+    joint = np.hstack(list(sides))
+    return np.asarray(np.linalg.qr(joint @ np.linalg.pinv(joint[pivots])).Q.T)
 
 
 def _rule(bounds: Bounds, basis: Array) -> tuple[Array, Array]:

@@ -61,8 +61,8 @@ class KummerBeta:
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         if self.distance > MOST_DISTANCE or self.ceiling * LEAST_ACCEPTANCE > 1:
             raise ConvergenceError(
-                f"draws of this Kummer-beta law would be off by {self.distance:.1%} in total "
-                "variation; use `law: logit-normal`"
+                f"this Kummer-beta law cannot be drawn from: {1 / self.ceiling:.2%} of proposals "
+                f"would be kept, with an error of {self.distance:.2%}; use `law: logit-normal`"
             )
         threshold = self.log_hypergeometric + np.log(self.ceiling)
         draws, done = np.empty((count + BATCH, *self.proposal.axes.shape)), 0

@@ -42,6 +42,8 @@ class Candidate:
     """None if the fit did not converge."""
     spread_ratios: Array
     """Each entry's standard deviation over the specimens'; NaN where these do not vary."""
+    mean_error: float
+    """The largest, in the specimens' standard deviations."""
     score: float
     """Mean log density of held-out U; NaN if there are too few specimens to hold any out."""
 

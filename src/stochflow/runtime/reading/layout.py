@@ -20,6 +20,8 @@ class Layout:
     names: list[str]
     lines: list[int]
     """The number of each data line, from 1."""
+    units: list[str]
+    """The cells of a line of text between the header and the data."""
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -54,7 +56,8 @@ def find_layout(lines: list[str], header: int | None) -> Layout:
     rows = [n for n in content if n > header and (n >= data[0] or _has_value(cells[n]))]
     if not rows:
         raise InputError("there are no rows of data; check that the export is complete")
-    return Layout(separator, [name.strip() for name in names[:width]], rows)
+    between = [row for n, row in cells.items() if header < n < rows[0] and len(row) == width]
+    return Layout(separator, [name.strip() for name in names[:width]], rows, (between or [[]])[0])
 
 
 def _is_comment(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,11 +40,19 @@ class Table:
         """The column meant, whatever its letter case."""
         return find_name(wanted, list(self.columns), f"{self.path} has no column")
 
+    def unit(self, name: str) -> str:
+        """In brackets after a column's name, or in a line below it."""
+        if bracketed := re.search(r"[(\[]([^()\[\]:]*)[)\]]$", name):
+            return bracketed[1].strip()
+        below = dict(zip(self.columns, self.layout.units if self.layout else [], strict=False))
+        return below.get(name, "").strip(" ()[]")
+
     def place(self, row: int) -> str:
         return f"line {self.layout.lines[row]}" if self.layout else f"row {row + 1}"
 
     def fault(self, name: str, row: int, problem: str) -> InputError:
-        value = str(self.columns[name][int(row)])[:60]
+        cell = self.columns[name][int(row)]
+        value = str(cell)[:60] if cell.is_valid else ""
         return InputError(f"{self.path}, {self.place(row)}, column '{name}': '{value}' {problem}")
 
 
@@ -88,9 +97,9 @@ def read_table(path: Path, form: TableFormat | None = None) -> Table:
 def _lines(path: Path) -> list[str]:
     with pa.input_stream(path) as stream:  # unpacks .gz and the like
         encodings = ["utf_8", "utf_16", "cp1252"]
-        text = charset_normalizer.from_bytes(
-            stream.read(), cp_isolation=encodings, threshold=99
-        ).best()
+        matches = charset_normalizer.from_bytes(stream.read(), cp_isolation=encodings, threshold=99)
+    # Its own ranking takes Greek letters and minus signs in UTF-8 for Windows text.
+    text = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if text is None or "\0" in str(text):
         raise InputError("this is not a text table; save it as CSV in UTF-8, or as xlsx")
     return str(text).splitlines()

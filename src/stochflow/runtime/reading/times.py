@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,13 @@ class Clock:
         if np.isnan(value):
             return "no time"
         return str(pd.Timestamp(value, unit="s").round("us")) if self.has_dates else f"{value:.12g}"
+
+    def within(self, windows: Sequence[tuple[str, str]] | None) -> Array:
+        """Whether each time is in one of a config's windows, if it has any."""
+        if not windows:
+            return np.ones(len(self.values), dtype=bool)
+        firsts, lasts = np.transpose([self.window(*window) for window in windows])[..., None]
+        return np.asarray(np.any((self.values >= firsts) & (self.values <= lasts), axis=0))
 
     def window(self, first: str, last: str) -> tuple[float, float]:
         """A window from the config, on this clock. A last day without a time is included whole."""

@@ -87,7 +87,7 @@ def numbers(table: Table, name: str) -> Array:
     """A column, with NaN for the missing."""
     values, is_text = parse(table, name)
     if is_text.any():
-        problem = "is not a number; correct it, list it under `missing`, or choose other `columns`"
+        problem = "is not a number; correct it, or list it under `missing`"
         raise table.fault(name, int(is_text.argmax()), problem)
     if np.isinf(values).any():
         raise table.fault(

@@ -1,0 +1,24 @@
+"""Fit the thesis' pooled population, and tune its weights."""
+
+import numpy as np
+
+from stochflow.deconvolution.methods.pooled import fit_and_tune
+from stochflow.deconvolution.methods.pooled_fit import Scheme
+from stochflow.deconvolution.methods.population import Strata
+from stochflow.deconvolution.results import read_pairs
+from stochflow.runtime.step import Step, run
+from stochflow.runtime.tables import read_object, write_object
+
+
+def main(step: Step) -> None:
+    population, weights = (
+        read_object(step.inputs["model"], Strata).overall,
+        step.settings.pop("weights"),
+    )
+    scheme, pairs = Scheme.of(population.model, **step.settings), read_pairs(step.inputs["pairs"])
+    pooled = fit_and_tune(pairs, population, scheme, weights and np.array(weights))
+    write_object(step.outputs["pooled"], pooled)
+
+
+if __name__ == "__main__":
+    run(main)

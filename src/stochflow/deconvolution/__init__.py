@@ -1,0 +1,1 @@
+"""From a sensor's delayed, smoothed readings back to their input (Sirlanci 2018)."""

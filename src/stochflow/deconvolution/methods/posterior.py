@@ -1,0 +1,110 @@
+"""The default estimate: a bout like the training's, or an input of any shape, by the evidence."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from stochflow.deconvolution.methods.bouts import ONSET, PEAK
+from stochflow.deconvolution.methods.choices import DRAWS, LEVEL
+from stochflow.deconvolution.methods.estimate import Estimate
+from stochflow.deconvolution.methods.free import Survey, free_draws
+from stochflow.deconvolution.methods.kernels import convolve
+from stochflow.deconvolution.methods.population import Population
+from stochflow.deconvolution.methods.problem import Draws, Problem
+from stochflow.deconvolution.methods.series import Series
+from stochflow.deconvolution.methods.usual import usual_draws
+from stochflow.numerics.arrays import Array
+
+MOST_VALUES = 8_000_000
+UNUSUAL_ODDS = 0.05  # also pays for the size of the process, which the survey chose
+TOO_HIGH = 3.5  # standard deviations
+
+
+def deconvolve(
+    outputs: Series,
+    population: Population,
+    rng: np.random.Generator,
+    level: float = LEVEL,
+    draws: int = DRAWS,
+) -> Estimate:
+    """`outputs` are above their baseline."""
+    survey = Survey.of(Problem.of(outputs, population))
+    problem, count = survey.problem, max(min(draws, MOST_VALUES // survey.problem.grid.size), 200)
+    found = _mixed_draws(survey, count, rng)
+    inputs, logs = found.inputs, found.logs
+    some = rng.permutation(count)[:100]
+    taps = np.exp(logs[some, -1:]) * population.bank[population.nearest(logs[some])]
+    output = convolve(inputs[some], taps).mean(axis=0)
+    scaled_peaks = inputs.max(axis=1) * np.exp(logs[:, -1])
+    if reason := _why_unexplained(problem, output, scaled_peaks):
+        inputs = _widened(inputs, scaled_peaks, population, rng)
+    inputs = inputs.clip(max=population.ceiling) + (population.mean_input or 0)
+    shown = shown_nodes(problem)
+    estimate = Estimate.from_draws(
+        problem.grid.times[shown], inputs[:, shown], output[shown], level
+    )
+    return replace(estimate, usual_share=found.usual_share, unexplained=reason)
+
+
+def _mixed_draws(survey: Survey, count: int, rng: np.random.Generator) -> Draws:
+    may_be_bout = survey.problem.population.knows_bouts and has_signal(survey.problem)
+    found = usual_draws(survey, count, rng) if may_be_bout else None
+    if found is None:
+        return free_draws(survey, count, rng)
+    usual, log_ratio = found
+    share = special.expit(log_ratio - np.log(UNUSUAL_ODDS))
+    if not (others := round((1 - share) * count)):
+        return usual
+    free, kept = free_draws(survey, others, rng), rng.permutation(count)[others:]
+    inputs, logs = (
+        np.vstack([usual.inputs[kept], free.inputs]),
+        np.vstack([usual.logs[kept], free.logs]),
+    )
+    return Draws(inputs, logs, float(share * usual.usual_share))
+
+
+def has_signal(problem: Problem) -> bool:
+    noise = max(problem.population.noise.floor, problem.readings.jitter)
+    return bool(problem.level.max() > 1.5 * noise)
+
+
+def shown_nodes(problem: Problem) -> Array:
+    """From the first reading or, if the training's inputs begin before theirs, from that early."""
+    population, grid = problem.population, problem.grid
+    onset = min(population.bouts.mean[ONSET], 0) * population.knows_onset
+    return grid.times > problem.start + onset - grid.step / 2
+
+
+def _why_unexplained(problem: Problem, output: Array, scaled_peaks: Array) -> str:
+    population, readings = problem.population, problem.readings
+    centre = population.bouts.mean[PEAK] + population.parameters.mean[-1]
+    spread = np.hypot(population.bouts.stds[PEAK], population.parameters.stds[-1])
+    if np.median(scaled_peaks) > np.exp(centre + max(TOO_HIGH * spread, np.log(3))):
+        return "the readings are too high for this population"
+    misses = problem.grid.at(readings.times, output) - readings.values
+    is_far = np.mean(problem.weights * misses**2) * population.noise.memory > 3**2
+    if (
+        is_far
+        and np.linalg.norm(misses) > 0.25 * np.linalg.norm(readings.values)
+        and np.abs(readings.values).max() > 0.05 * population.height
+    ):
+        return "no input gives readings of this shape"
+    return ""
+
+
+def _widened(
+    inputs: Array, scaled_peaks: Array, population: Population, rng: np.random.Generator
+) -> Array:
+    """Either the sensor or the input is unlike the population's, and nothing says which. So the
+    peak is anywhere from a low usual one to what a low usual gain would make of the readings."""
+    bouts, sensor = population.bouts, population.parameters
+    usual = bouts.mean[PEAK] + 2 * bouts.stds[PEAK] * np.array([-1, 1])
+    implied = (
+        np.log(np.median(scaled_peaks).clip(1e-300))
+        - sensor.mean[-1]
+        + 2 * sensor.stds[-1] * np.array([-1, 1])
+    )
+    ends = np.minimum([*usual, *implied], np.log(population.ceiling))
+    peaks = np.exp(rng.uniform(ends.min(), ends.max(), (len(inputs), 1)))
+    return np.asarray(inputs / inputs.max(axis=1, keepdims=True).clip(1e-300) * peaks)

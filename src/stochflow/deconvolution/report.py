@@ -1,0 +1,193 @@
+"""The words of a deconvolution study's report."""
+
+from collections.abc import Mapping
+from math import floor, log10
+from typing import Any
+
+from stochflow.deconvolution.findings import Findings, checks
+from stochflow.runtime.report import Report, Section
+
+Settings = Mapping[str, Any]
+STATISTICS = {
+    "curve": "Curve",
+    "peak": "Peak",
+    "peak_time": "Time of the peak",
+    "area": "Area",
+    "absorption_rate": "Absorption rate",
+    "elimination_rate": "Elimination rate",
+}
+
+
+def deconvolution_report(findings: Findings, settings: Settings) -> Report:
+    sections = [_records(findings), _population(findings, settings)]
+    if findings["episodes"]:
+        sections.insert(0, _episodes(findings, settings))
+    if findings["validation"]:
+        sections.append(_validation(findings, settings))
+    simulated = settings["simulate"] is not None
+    return Report(
+        _answer(findings, settings), simulated, checks(findings, settings), sections, findings
+    )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _interval(values: list[float] | None) -> str | None:
+    """To the decimal that shows a tenth of its width."""
+    if values is None:
+        return None
+    estimate, lower, upper = values
+    decimals = min(max(1 - floor(log10(upper - lower or 1e-3) + 0.3), 0), 9)
+    return f"{estimate:.{decimals}f} ({lower:.{decimals}f} to {upper:.{decimals}f})"
+
+
+def _answer(findings: Findings, settings: Settings) -> str:
+    count, episodes = sum(findings["statuses"].values()), findings["episodes"]
+    text = f"{_counted(count, 'episode')} in {_counted(findings['records'], 'record')}."
+    if not count:
+        text = (
+            f"No episode in {_counted(findings['records'], 'record')}: the readings never stay "
+            "above their noise."
+        )
+    if explained := [row for row in episodes if row["status"] not in ("unexplained", "no signal")]:
+        top, unit = max(explained, key=lambda row: row["peak"][0]), findings["units"]["input"]
+        among = "" if count == len(episodes) else f" of the first {len(episodes)}"
+        where = "Its peak" if count == 1 else f"The highest peak{among}, in {top['episode']},"
+        text += (
+            f" {where} is {_interval(top['peak'])}{f' {unit}' if unit else ''}, with its "
+            f"{100 * settings['level']:g}% interval."
+        )
+    if unexplained := findings["statuses"].get("unexplained"):
+        text += f" The population cannot explain {unexplained:,}."
+    if not findings["training"]["episodes"]:
+        text += " The population is a preset, and the coverage of its intervals is unvalidated."
+    if settings["model"] != "advection-dispersion":
+        text += " This is a research estimate, not a legal or medical measurement."
+    return text
+
+
+def _episodes(findings: Findings, settings: Settings) -> Section:
+    text = (
+        f"Estimates, with {100 * settings['level']:g}% intervals. A rate is the peak over the time "
+        "to the nearest moment at 5% of it, and is missing where the record has none."
+    )
+    if settings["method"] == "pooled":
+        text += " These are the thesis' bands, which carry only the spread of the parameters."
+    rows = [
+        {
+            "Episode": row["episode"],
+            "Status": ": ".join(filter(None, [row["status"], row["reason"]])),
+        }
+        | {title: _interval(row[key]) for key, title in STATISTICS.items() if key in row}
+        for row in findings["episodes"]
+    ]
+    caption = (
+        "Left: the readings, and the output that the estimated input gives. Right: that input."
+    )
+    figures = [
+        ("statistics", "Orange marks an episode whose status is not ok."),
+        *((f"episodes_{k}", caption) for k in (1, 2, 3)),
+    ]
+    return Section("Episodes", text, rows, figures)
+
+
+def _records(findings: Findings) -> Section:
+    readings = findings["readings"]
+    text = (
+        f"Of {_counted(sum(readings.values()), 'reading')}, {readings.get('spike', 0):,} are left "
+        f"out as spikes and {readings.get('off', 0):,} because the sensor was cold, and so off "
+        f"the body. The {findings['below_baseline']:,} below the baseline count as noise."
+    )
+    if findings["episodes"]:
+        gap = max(row["longest_gap"] for row in findings["episodes"])
+        text += (
+            f" The longest gap within an episode is {gap:.2g} "
+            f"{findings['units']['time'] or 'units of time'}; the band widens over it."
+        )
+    return Section("Records", text, figures=[("records", "How each record was cleaned and cut.")])
+
+
+def _population(findings: Findings, settings: Settings) -> Section:
+    population, training = findings["population"], findings["training"]
+    prior, noise = population["input_prior"], population["noise"]
+    if training["episodes"]:
+        text = (
+            f"Fitted to {_counted(training['episodes'], 'training episode')}, each with its own "
+            "parameters. "
+        )
+        if training["episodes"] < 3:
+            text += "So few say nothing of the spread between episodes, which is assumed. "
+        if training["outliers"]:
+            text += f"Left out as outliers: {', '.join(training['outliers'])}. "
+    else:
+        stated = ", with the stated gain" if settings["gain"] else ""
+        text = f"The preset {settings['population'] or 'wristas'}{stated}. "
+    peak, rise, fall = (
+        f"{own['median']:.2g} (± {own['log_spread']:.2g} in its logarithm)"
+        for own in prior.values()
+    )
+    text += (
+        f"A usual input peaks at {peak}, rises in {rise} and halves in {fall}; an episode departs "
+        f"from that as far as its readings demand. A reading's noise is {noise['floor']:.2g}, "
+        f"together with {noise['relative']:.0%} of the signal."
+    )
+    if settings["distance"]:
+        text += (
+            " Velocity and dispersion are in the unit of the distance, per "
+            f"{findings['units']['time'] or 'unit of time'}."
+        )
+    if pooled := findings["pooled"]:
+        values = ", ".join(f"{name} = {value:.3g}" for name, value in pooled["parameters"].items())
+        first, second = pooled["weights"]
+        text += (
+            f" The estimates use the pooled, truncated {pooled['family']} population in place of "
+            f"this one: {values}; r₁ = {first:.3g} and r₂ = {second:.3g}."
+        )
+    level = f"{100 * settings['level']:g}%"
+    titles = {"stratum": "Stratum"} if settings["strata"] else {}
+    titles |= {
+        "parameter": "Parameter",
+        "median": "Median",
+        "lower": f"{level} of episodes from",
+        "upper": "to",
+    }
+    rows = [
+        {title: row[key] or "all" for key, title in titles.items()}
+        for row in population["parameters"]
+    ]
+    figures = [
+        (
+            "population",
+            f"Left: contours that hold 50%, {level} (bold) and 95% of episodes, and the training "
+            f"episodes' own parameters. Right: the kernel, with its {level} band.",
+        ),
+        ("fits", "Training episodes, from the worst fit to the best."),
+    ]
+    return Section("Population", text, rows, figures)
+
+
+def _validation(findings: Findings, settings: Settings) -> Section:
+    text = (
+        f"Each of {findings['validation'][0]['episodes']:,} training episodes was estimated by "
+        "methods fitted without it, and compared with its measured input. That has noise too, "
+        "which makes the errors a little too large and the coverage a little too small."
+    )
+    rows = [
+        {
+            "Statistic": STATISTICS[row["statistic"]],
+            "Method": row["method"],
+            "Mean error": f"{row['error']:.2g} {findings['units']['time'] or ''}"
+            if row["statistic"] == "peak_time"
+            else f"{row['error']:.0%}",
+            f"Coverage of {100 * settings['level']:g}% intervals": f"{row['coverage']:.0%}",
+        }
+        for row in findings["validation"]
+    ]
+    return Section(
+        "Cross-validation",
+        text,
+        rows,
+        [("validation", "Held-out estimates against the measurements.")],
+    )

@@ -1,0 +1,208 @@
+"""A deconvolution study's stored tables, and its population as a Python object."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stochflow.deconvolution.methods.calibration import Pair
+from stochflow.deconvolution.methods.episodes import cut_ends, smoothed, threshold
+from stochflow.deconvolution.methods.estimate import Estimate
+from stochflow.deconvolution.methods.population import Population, Strata
+from stochflow.deconvolution.methods.series import Series
+from stochflow.deconvolution.methods.statistics import STATISTICS
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array
+from stochflow.runtime import tables
+
+Columns = dict[str, Any]
+
+
+def stacked(groups: Sequence[Mapping[str, Any]], kinds: Mapping[str, Any]) -> Columns:
+    """Groups of rows as one table, in which a single value stands for all of its group's rows."""
+    spread = [
+        np.broadcast_arrays(*(np.atleast_1d(group[name]) for name in kinds)) for group in groups
+    ]
+    return {
+        name: np.concatenate([np.empty(0, kind), *(group[k].astype(kind) for group in spread)])
+        for k, (name, kind) in enumerate(kinds.items())
+    }
+
+
+def grouped(columns: Columns, key: str) -> dict[str, Columns]:
+    """In the order of first appearance, without the rows that have no name."""
+    names, firsts, places = np.unique(
+        columns[key].astype(str), return_index=True, return_inverse=True
+    )
+    rows = np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places))[:-1])
+    return {
+        str(names[k]): {name: values[rows[k]] for name, values in columns.items()}
+        for k in np.argsort(firsts)
+        if names[k]
+    }
+
+
+def write_pairs(path: Path, pairs: Sequence[Pair]) -> None:
+    groups = [
+        {
+            "episode": pair.name,
+            "stratum": pair.stratum,
+            "side": side,
+            "time": own.times,
+            "value": own.values,
+        }
+        for pair in pairs
+        for side, own in (("input", pair.inputs), ("output", pair.outputs))
+    ]
+    tables.write_table(
+        path,
+        stacked(
+            groups, {"episode": str, "stratum": str, "side": str, "time": float, "value": float}
+        ),
+    )
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    def pair(name: str, rows: Columns) -> Pair:
+        both = Series(rows["time"], rows["value"])
+        return Pair(
+            name, both[rows["side"] == "input"], both[rows["side"] == "output"], rows["stratum"][0]
+        )
+
+    return [pair(*item) for item in grouped(tables.read_columns(path), "episode").items()]
+
+
+READINGS = {
+    "record": str,
+    "episode": str,
+    "stratum": str,
+    "time": float,
+    "timestamp": "M8[ms]",
+    "output": float,
+    "baseline": float,
+    "state": str,
+}
+
+
+@dataclass(frozen=True)
+class Episode:
+    name: str
+    record: str
+    stratum: str
+    outputs: Series
+    """Above the baseline, on the episode's clock."""
+    baseline: Array
+    start: np.datetime64
+    """Time zero, or NaT where the times were plain numbers."""
+    offset: float
+    """Time zero on the record's clock."""
+
+
+def read_episodes(path: Path) -> list[Episode]:
+    def episode(name: str, rows: Columns) -> Episode:
+        used, start = rows["state"] == "used", rows["timestamp"][0]
+        offset = 0.0 if np.isnat(start) else rows["time"][0]
+        outputs = Series(rows["time"] - offset, rows["output"] - rows["baseline"])[used]
+        return Episode(
+            name,
+            rows["record"][0],
+            rows["stratum"][0],
+            outputs,
+            rows["baseline"][used],
+            start,
+            offset,
+        )
+
+    return [episode(*item) for item in grouped(tables.read_columns(path), "episode").items()]
+
+
+def status(episode: Episode, estimate: Estimate, population: Population) -> str:
+    outputs = episode.outputs
+    if estimate.unexplained:
+        return "unexplained"
+    if smoothed(outputs, population).max() < threshold(outputs, population):
+        return "no signal"
+    starts_late, ends_early = cut_ends(outputs, population) if population.rests else (0, 0)
+    return "unfinished" if ends_early else "started earlier" if starts_late else "ok"
+
+
+def timestamps(start: np.datetime64, hours: Array) -> Array:
+    return np.asarray(start + np.rint(3_600_000 * hours).astype("m8[ms]"))
+
+
+def write_estimates(
+    paths: Mapping[str, Path], found: Sequence[tuple[Episode, Estimate, str]], hour: float
+) -> None:
+    """`hour` is the unit of the times, in hours."""
+
+    def groups(table: str) -> Iterator[Columns]:
+        for episode, estimate, state in found:
+            own = {"episode": episode.name, "status": state}
+            if table == "estimates":
+                own |= dict(zip(("mean", "lower", "upper"), estimate.curve, strict=True))
+                baseline = np.interp(estimate.times, episode.outputs.times, episode.baseline)
+                yield own | {
+                    "time": estimate.times,
+                    "output": estimate.output + baseline,
+                    "timestamp": timestamps(episode.start, hour * estimate.times),
+                }
+            elif table == "statistics":
+                yield (
+                    own
+                    | {"statistic": STATISTICS}
+                    | dict(zip(("estimate", "lower", "upper"), estimate.statistics, strict=True))
+                )
+            else:
+                times = episode.outputs.times
+                yield (
+                    own
+                    | vars(episode)
+                    | {
+                        "first": times[0],
+                        "last": times[-1],
+                        "readings": len(times),
+                        "longest_gap": np.diff(times).max(),
+                        "usual_share": estimate.usual_share,
+                        "reason": estimate.unexplained,
+                    }
+                )
+
+    numbers = dict.fromkeys
+    kinds: dict[str, Columns] = {
+        "estimates": {
+            "episode": str,
+            **numbers(["time", "mean", "lower", "upper", "output"], float),
+            "timestamp": "M8[ms]",
+            "status": str,
+        },
+        "statistics": {
+            "episode": str,
+            "statistic": str,
+            **numbers(["estimate", "lower", "upper"], float),
+            "status": str,
+        },
+        "episodes": {
+            "episode": str,
+            "record": str,
+            "stratum": str,
+            "start": "M8[ms]",
+            **numbers(["offset", "first", "last"], float),
+            "readings": int,
+            "longest_gap": float,
+            "usual_share": float,
+            "status": str,
+            "reason": str,
+        },
+    }
+    for table, own in kinds.items():
+        tables.write_table(paths[table], stacked(list(groups(table)), own))
+
+
+def load(folder: str | Path, stratum: str = "") -> Population:
+    """The population of a finished study, from its folder in the results."""
+    path = Path(folder).expanduser() / "model.parquet"
+    if not path.is_file():
+        raise InputError(f"{folder} holds no model.parquet; give the folder of a finished study")
+    return tables.read_object(path, Strata).populations[stratum]

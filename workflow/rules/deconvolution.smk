@@ -1,0 +1,201 @@
+from stochflow.deconvolution import settings as sensor_keys
+
+
+include: "deconvolution_files.smk"
+
+
+wildcard_constraints:
+    deconvolution=studies_of("deconvolution"),
+
+
+rule simulate_episodes:
+    output:
+        **sensor_tables("simulated_training", "simulated_signals"),
+    log:
+        f"{SENSOR}/logs/simulate_episodes.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/simulate_episodes.py", "simulate", seeded=True),
+    shell:
+        COMMAND
+
+
+rule fit_population:
+    input:
+        tables=training_tables,
+    output:
+        **sensor_tables("model", "pairs", "parameters", "fits", folder=".staged/"),
+    log:
+        f"{SENSOR}/logs/fit_population.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/fit_population.py", sensor_keys.Training, "method"),
+        contents=training_contents,
+    shell:
+        COMMAND
+
+
+rule prepare_signals:
+    input:
+        **sensor_tables("model", folder=".staged/"),
+        tables=signal_tables,
+    output:
+        **sensor_tables("readings", folder=".staged/"),
+    log:
+        f"{SENSOR}/logs/prepare_signals.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/prepare_signals.py", sensor_keys.Signals),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule publish_readings:
+    input:
+        **sensor_tables("model", "parameters", "fits", "readings", folder=".staged/"),
+    output:
+        **sensor_tables("model", "parameters", "fits", "readings"),
+    log:
+        f"{SENSOR}/logs/publish_readings.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
+rule fit_pooled:
+    input:
+        **sensor_tables("model", "pairs", folder=".staged/"),
+    output:
+        **sensor_tables("pooled"),
+    log:
+        f"{SENSOR}/logs/fit_pooled.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/fit_pooled.py", sensor_keys.Tuning),
+    shell:
+        COMMAND
+
+
+rule deconvolve_episodes:
+    input:
+        wanted_tables("model", "readings", "pooled"),
+    output:
+        **sensor_tables("estimates", "statistics", "episodes"),
+    log:
+        f"{SENSOR}/logs/deconvolve_episodes.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 256)
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/deconvolve_episodes.py", "level", "draws", seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule cross_validate:
+    input:
+        **sensor_tables("model", "pairs", folder=".staged/"),
+    output:
+        **sensor_tables("validation"),
+    log:
+        f"{SENSOR}/logs/cross_validate.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: study.folds)
+    resources:
+        **RESOURCES,
+    params:
+        **step(
+            "deconvolution/cross_validate.py",
+            sensor_keys.Pooling,
+            "folds",
+            "level",
+            seeded=True,
+            mpi=True,
+        ),
+    shell:
+        COMMAND
+
+
+rule describe_population:
+    input:
+        wanted_tables("model", "pooled"),
+    output:
+        **sensor_tables("population", "kernel"),
+    log:
+        f"{SENSOR}/logs/describe_population.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/describe_population.py", "level", seeded=True),
+    shell:
+        COMMAND
+
+
+rule draw_deconvolution:
+    input:
+        wanted_tables(*SENSOR_RESULTS, "fits", "kernel", "estimates"),
+    output:
+        figures=report(
+            directory(f"{SENSOR}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{deconvolution}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{SENSOR}/logs/draw_deconvolution.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/draw_deconvolution.py", "simulate", "level", "method"),
+    shell:
+        COMMAND
+
+
+rule report_deconvolution:
+    input:
+        wanted_tables(*SENSOR_RESULTS, "pooled", "population"),
+        figures=f"{SENSOR}/figures",
+    output:
+        summary=f"{SENSOR}/summary.json",
+        report=report(
+            f"{SENSOR}/report.html",
+            caption="../report/study.rst",
+            category="{deconvolution}",
+            subcategory="Report",
+        ),
+    log:
+        f"{SENSOR}/logs/report_deconvolution.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("deconvolution/report_deconvolution.py", sensor_keys.DeconvolutionStudy, seeded=True),
+    shell:
+        COMMAND
