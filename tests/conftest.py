@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -103,3 +104,10 @@ def new_project(tmp_path_factory):
 @pytest.fixture
 def project(new_project):
     return new_project()
+
+
+@pytest.fixture
+def again(finished, project):
+    """A copy of the module's `finished` project."""
+    shutil.copytree(finished.folder, project.folder, dirs_exist_ok=True)
+    return project

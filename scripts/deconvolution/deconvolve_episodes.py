@@ -40,7 +40,7 @@ def main(step: Step) -> None:
             raise type(error)(f"episode {episode.name}: {error}") from None
         return episode, found, status(episode, found, population)
 
-    found = list(parallel.share(step, estimate, len(episodes)))
+    found = list(parallel.share(step, estimate, len(episodes), per_round=20))
     if parallel.IS_ROOT:
         write_estimates(step.outputs, found, HOURS[notes["units"]["time"] or "h"])
 

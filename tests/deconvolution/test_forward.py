@@ -30,7 +30,7 @@ def test_the_reference_step_responses():
         exact_modes(diffusivities, 0.25).step(TIMES), STEP_RESPONSES, atol=1e-8
     )
     np.testing.assert_allclose(
-        galerkin_modes(diffusivities, 256).step(TIMES), STEP_RESPONSES, atol=1e-6
+        galerkin_modes(diffusivities, 512).step(TIMES), STEP_RESPONSES, atol=1e-6
     )
 
 

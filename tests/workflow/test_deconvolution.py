@@ -1,7 +1,5 @@
 """Deconvolution studies through the command line and real MPI ranks."""
 
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,12 +38,6 @@ def finished(new_project):
     return project
 
 
-@pytest.fixture
-def again(finished, project):
-    shutil.copytree(finished.folder, project.folder, dirs_exist_ok=True)
-    return project
-
-
 def test_the_tables_agree_with_each_other(finished):
     estimates, statistics = finished.table("estimates"), finished.table("statistics")
     assert list(estimates)[:5] == ["episode", "time", "mean", "lower", "upper"]
@@ -54,7 +46,7 @@ def test_the_tables_agree_with_each_other(finished):
     assert estimates.eval("0 <= lower <= mean <= upper").all()
     assert statistics.eval("lower <= estimate <= upper").all()
     for name, own in estimates.groupby("episode"):
-        values = statistics.query("episode == @name").set_index("statistic")["estimate"]
+        values = statistics[statistics["episode"] == name].set_index("statistic")["estimate"]
         assert own["time"].min() == pytest.approx(20)
         assert values["peak_time"] == pytest.approx(own["time"][own["mean"].idxmax()], abs=0.3)
         assert values["area"] == pytest.approx(np.trapezoid(own["mean"], own["time"]), rel=0.1)

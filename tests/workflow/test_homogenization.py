@@ -1,7 +1,5 @@
 """Homogenization studies through the command line and real MPI ranks."""
 
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,12 +34,6 @@ def prepare(project):
 def finished(new_project):
     project = prepare(new_project())
     project.run("--cores", 2)
-    return project
-
-
-@pytest.fixture
-def again(finished, project):
-    shutil.copytree(finished.folder, project.folder, dirs_exist_ok=True)
     return project
 
 

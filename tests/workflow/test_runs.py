@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import shutil
 from urllib.parse import quote
 
 import numpy as np
@@ -42,12 +41,6 @@ def prepare(project):
 def finished(new_project):
     project = prepare(new_project())
     assert f"Report: results/{NAME}/report.html" in project.run("--cores", 2)
-    return project
-
-
-@pytest.fixture
-def again(finished, project):
-    shutil.copytree(finished.folder, project.folder, dirs_exist_ok=True)
     return project
 
 

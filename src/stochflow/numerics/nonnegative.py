@@ -1,5 +1,7 @@
 """Quadratic programs with a banded matrix and non-negative unknowns."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import blas, get_lapack_funcs
 
@@ -7,7 +9,7 @@ from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
 
 
-def solve_nonnegative(band: Array, right: Array, tolerance: float = 1e-9) -> Array:
+def solve_nonnegative(band: Array, right: Array, tolerance: float = 1e-8) -> Array:
     """Minimise ½ xᵀA x − rightᵀx over x ≥ 0, where `band` is A's lower band in LAPACK's layout.
 
     Residuals are in double precision, so the factors, which are most of the work, can be in single
@@ -29,7 +31,8 @@ def _interior_point(
     band: Array, right: Array, rounded: Array, tolerance: float, most: int
 ) -> Array | None:
     """Mehrotra's predictor-corrector, which takes about ten factorizations."""
-    factorize, substitute = get_lapack_funcs(("pbtrf", "pbtrs"), (rounded,))
+    routines: Any = get_lapack_funcs(("pbtrf", "pbtrs"), (rounded,))
+    factorize, substitute = routines
 
     def times(vector: Array) -> Array:
         return np.asarray(blas.dsbmv(len(band) - 1, 1.0, band, vector, lower=True))
@@ -45,7 +48,8 @@ def _interior_point(
     for _ in range(most):
         x, z = point
         residual, gap = times(x) - right - z, x @ z
-        if gap <= tolerance * abs(right @ x) and np.abs(residual).max() <= 10 * tolerance:
+        allowed = tolerance * abs(right @ x)
+        if gap <= allowed and np.abs(residual).max() <= 100 * tolerance:
             return np.where(x * band[0] > z, x, 0)
         factor[:] = rounded
         factor[0] += z / x
@@ -54,6 +58,7 @@ def _interior_point(
             break
         step, reach = direction(-x * z)
         centring = (np.dot(*(point + min(reach, 1) * step)) / gap) ** 3
-        step, reach = direction(centring * gap / len(x) - x * z - step[0] * step[1])
+        aim = max(centring * gap, allowed / 10) / len(x)  # the residual must keep up with the gap
+        step, reach = direction(aim - x * z - step[0] * step[1])
         point = point + min(0.995 * reach, 1) * step
     return None

@@ -22,9 +22,10 @@ WORLD = pkl5.Intracomm(MPI.COMM_WORLD)  # sends large arrays without copies, and
 IS_ROOT = WORLD.rank == 0
 
 
-def share(step: Step, work: Callable[[int], T], count: int) -> Iterator[T]:
+def share(step: Step, work: Callable[[int], T], count: int, per_round: int = 1) -> Iterator[T]:
     """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time.
 
+    Ranks wait for each other after `per_round` blocks each: more even out unequal blocks.
     A block's refusal is raised on every rank too, so the first one is the same for any number.
     """
 
@@ -35,14 +36,14 @@ def share(step: Step, work: Callable[[int], T], count: int) -> Iterator[T]:
             return error
 
     def results() -> Iterator[T]:
-        for first in range(0, count, WORLD.size):
-            block = first + WORLD.rank
-            own = [attempt(block)] if block < count else []
-            for rank in range(WORLD.size):
-                for result in WORLD.bcast(own, root=rank):
-                    if isinstance(result, InputError):
-                        raise result
-                    yield result
+        for first in range(0, count, WORLD.size * per_round):
+            blocks = range(first, min(first + WORLD.size * per_round, count))
+            own = list(map(attempt, blocks[WORLD.rank :: WORLD.size]))
+            ranks = [WORLD.bcast(own, root=rank) for rank in range(WORLD.size)]
+            for place in range(len(blocks)):
+                if isinstance(result := ranks[place % WORLD.size][place // WORLD.size], InputError):
+                    raise result
+                yield result
 
     if not IS_ROOT:
         return results()

@@ -143,7 +143,7 @@ class System:
         band[count, :-count] += np.tile((mass - bending) * self.norms, self.grid.size - 1)
         return band
 
-    def solve(self, weights: Array, tolerance: float = 1e-9) -> Array:
+    def solve(self, weights: Array, tolerance: float = 1e-8) -> Array:
         return (
             solve_nonnegative(self.regularized(weights), self.right, tolerance)
             .reshape(self.grid.size, -1)
