@@ -3,11 +3,12 @@
 import zlib
 from functools import cache
 
+from stochflow.deconvolution.methods.doubts import questioned, status
 from stochflow.deconvolution.methods.estimate import Estimate
 from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.posterior import deconvolve
-from stochflow.deconvolution.results import Episode, read_episodes, status, write_estimates
+from stochflow.deconvolution.results import Episode, read_episodes, write_estimates
 from stochflow.deconvolution.units import HOURS
 from stochflow.errors import InputError
 from stochflow.runtime import parallel
@@ -28,17 +29,17 @@ def main(step: Step) -> None:
     def estimate(number: int) -> tuple[Episode, Estimate, str]:
         episode, level = episodes[number], step.settings["level"]
         population = population_for(episode.stratum, episode.name != episode.record)
+        outputs = episode.outputs
         # Seeded by its name, an episode's result does not depend on which others there are.
         rng = step.rng(zlib.crc32(episode.name.encode()))
         try:
-            found = (
-                pooled.deconvolve(episode.outputs, level)
-                if pooled
-                else deconvolve(episode.outputs, population, rng, level, step.settings["draws"])
-            )
+            if pooled:
+                found = questioned(pooled.deconvolve(outputs, level), outputs, population)
+            else:
+                found = deconvolve(outputs, population, rng, level, step.settings["draws"])
         except InputError as error:
             raise type(error)(f"episode {episode.name}: {error}") from None
-        return episode, found, status(episode, found, population)
+        return episode, found, status(found, outputs, population)
 
     found = list(parallel.share(step, estimate, len(episodes), per_round=20))
     if parallel.IS_ROOT:

@@ -6,11 +6,10 @@ from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.presets import preset
 from stochflow.deconvolution.methods.training import train
 from stochflow.deconvolution.preparation import common_units, training_pairs
-from stochflow.deconvolution.records import read_records
+from stochflow.deconvolution.records import fingerprints, read_records
 from stochflow.deconvolution.results import write_pairs
 from stochflow.deconvolution.settings import Training
 from stochflow.deconvolution.units import BREATH
-from stochflow.runtime.files import fingerprint
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import write_object, write_table
 
@@ -29,8 +28,7 @@ def main(step: Step) -> None:
         population = preset(settings.population or "wristas", settings.gain, settings.gain_spread)
         units = {"time": "h", "input": BREATH, "output": None if settings.gain else BREATH}
         strata, pairs, members = Strata.of(population, {}), [], []
-    hashes = {str(path): fingerprint(path) for path in paths}
-    write_object(step.outputs["model"], strata, units=units, inputs=hashes)
+    write_object(step.outputs["model"], strata, units=units, inputs=fingerprints(paths))
     write_pairs(step.outputs["pairs"], pairs)
     write_table(step.outputs["parameters"], member_table(pairs, members, strata))
     write_table(step.outputs["fits"], fit_table(members))

@@ -4,11 +4,10 @@ import numpy as np
 
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.preparation import cleaned, common_units
-from stochflow.deconvolution.records import read_records
+from stochflow.deconvolution.records import fingerprints, read_records
 from stochflow.deconvolution.results import READINGS, stacked, timestamps
 from stochflow.deconvolution.settings import Signals
 from stochflow.deconvolution.units import HOURS
-from stochflow.runtime.files import fingerprint
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_notes, read_object, write_table
 
@@ -29,7 +28,7 @@ def main(step: Step) -> None:
         stacked(groups, READINGS),
         units=units,
         least_noise=max(record.least_noise for record in records),
-        inputs=known["inputs"] | {str(path): fingerprint(path) for path in step.inputs["tables"]},
+        inputs=known["inputs"] | fingerprints(step.inputs["tables"]),
     )
 
 

@@ -32,7 +32,7 @@ def workflow_root() -> Path:
 @cache
 def _imported(source: Path) -> list[Path]:
     files = []
-    for module, names in IMPORT.findall(source.read_text(encoding="utf-8")):
+    for module, names in IMPORT.findall(_content(source).decode()):
         base = PACKAGE.joinpath(*module.split("."))
         files += [base.with_suffix(".py"), base.with_suffix(".html")]
         files += [base / f"{name}.py" for name in re.findall(r"\w+", names)]
@@ -41,15 +41,21 @@ def _imported(source: Path) -> list[Path]:
 
 def sources(script: Path) -> list[Path]:
     """A script and all that it imports from this package, which Snakemake cannot see."""
-    files = [script]
+    files, seen = [script], {script}
     for file in files:
-        files += [other for other in dict.fromkeys(_imported(file)) if other not in files]
+        files += [other for other in dict.fromkeys(_imported(file)) if other not in seen]
+        seen.update(_imported(file))
     return files
 
 
 @cache
+def _content(source: Path) -> bytes:
+    return source.read_bytes()
+
+
+@cache
 def code_fingerprint(script: Path) -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sources(script))).hexdigest()
+    return hashlib.sha256(b"".join(map(_content, sources(script)))).hexdigest()
 
 
 def job_text(config: Config, study: str, name: str, keys: set[str], seeded: bool) -> str:

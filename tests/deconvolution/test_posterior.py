@@ -5,6 +5,7 @@ import pytest
 
 from stochflow.deconvolution.methods import episodes, simulate
 from stochflow.deconvolution.methods.calibration import Pair
+from stochflow.deconvolution.methods.doubts import questioned, status
 from stochflow.deconvolution.methods.kernels import Model
 from stochflow.deconvolution.methods.pooled import fit_and_tune
 from stochflow.deconvolution.methods.pooled_fit import Scheme
@@ -139,3 +140,44 @@ def test_a_temperature_is_estimated_around_its_mean(rng):
     inputs = np.interp(found.times, times, other.inputs.values)
     assert np.std(found.curve[0] - inputs) < 0.15 * inputs.std()
     assert np.mean((found.curve[1] <= inputs) & (inputs <= found.curve[2])) > 0.7
+
+
+def test_a_gap_that_could_hide_a_bout_gives_no_confident_zero(rng, pairs, trained):
+    outputs = pairs[0].outputs
+    outputs = Series(outputs.times, rng.normal(0, 0.002, len(outputs)))[
+        np.abs(outputs.times - 6) > 5.7
+    ]
+    for population in trained, replace(trained, knows_bouts=False):
+        found = deconvolve(outputs, population, rng)
+        assert status(found, outputs, population) == "gap"
+        assert found.statistics[2, 0] > 0.02
+
+
+def test_an_early_end_and_a_pooled_impossibility_are_marked(rng, pairs, trained):
+    times = simulate.MINUTE * np.arange(80)
+    rising = simulate.observe("", np.interp(times, [0.4, 1.8], [0, 0.08]), rng).pair.outputs
+    assert status(deconvolve(rising, trained, rng), rising, trained) == "unfinished"
+    pooled, outputs = fit_and_tune(pairs[:6], trained, Scheme()), pairs[0].outputs
+    assert (
+        status(questioned(pooled.deconvolve(outputs), outputs, trained), outputs, trained) == "ok"
+    )
+    high = Series(outputs.times, 20 * outputs.values)
+    found = questioned(pooled.deconvolve(high), high, trained)
+    assert (status(found, high, trained), found.statistics[1, 0]) == ("unexplained", 0)
+
+
+@pytest.mark.parametrize("place", [0, 1, 40, -1])
+def test_a_spike_is_found_anywhere(pairs, trained, place):
+    outputs = pairs[0].outputs
+    values = outputs.values.copy()
+    values[place] = 0.3
+    found = episodes.spikes(Series(outputs.times, values), trained)
+    assert np.flatnonzero(found).tolist() == [place % len(values)]
+
+
+def test_a_long_flat_level_is_a_baseline_and_a_trough_is_not(rng, pairs, trained):
+    flat = Series(np.arange(576) / 12, rng.normal(0.025, 0.002, 576))
+    np.testing.assert_allclose(episodes.baseline(flat, trained, False), 0.025, atol=5e-4)
+    flipped = Series(pairs[0].outputs.times, -pairs[0].outputs.values)
+    np.testing.assert_allclose(episodes.baseline(flipped, trained, True), 0, atol=5e-4)
+    assert deconvolve(flipped, trained, rng).unexplained

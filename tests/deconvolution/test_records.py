@@ -97,6 +97,9 @@ def test_tables_as_people_save_them(read, frame):
             "episode b has no readings of the output",
         ),
         (TABLE.assign(time=[None, *range(9)]), "line 2, column 'time': '' is no time"),
+        (TABLE.eval("time = 45352.8 + time / 24"), "episode a has times .* `time_unit: d`"),
+        (TABLE.eval("time = 60 * time"), "episode a has readings 45 hours apart"),
+        (TABLE.assign(output=["bo@example.org", *range(9)]), "'wearer 1' is not a number"),
         (TABLE.rename(columns={"output": "signal"}), "has no column 'output'; say which of"),
         (
             TABLE.rename(columns={"output": "output (ug/L)"}),

@@ -60,10 +60,14 @@ def test_the_tables_agree_with_each_other(finished):
     assert "<b>" not in finished.report()
 
 
-def test_no_address_reaches_the_results(finished):
-    files = [path for path in (finished.folder / "results").rglob("*") if path.is_file()]
+def with_addresses(project):
+    files = [path for path in (project.folder / "results").rglob("*") if path.is_file()]
     assert len(files) > 20
-    assert not [path for path in files if b"example.org" in path.read_bytes()]
+    return [path for path in files if b"example.org" in path.read_bytes()]
+
+
+def test_no_address_reaches_the_results(finished):
+    assert not with_addresses(finished)
 
 
 def test_one_rank_gives_the_same_tables(finished, project):
@@ -105,8 +109,10 @@ def export(project, drinks):
         + rng.normal(-4, 2, len(inputs)),
         "Temperature C": np.where(np.arange(len(inputs)) < 45 * 60, 34.0, 20.0),
     }
-    pd.DataFrame(columns).to_csv(project.folder / "wrist.csv", index=False)
-    project.configure(kind="deconvolution", signals="wrist.csv", population="wristas", gain=3000)
+    pd.DataFrame(columns).to_csv(project.folder / "ann@example.org.csv", index=False)
+    project.configure(
+        kind="deconvolution", signals="ann@example.org.csv", population="wristas", gain=3000
+    )
     return moments[inputs.argmax()], inputs.max()
 
 
@@ -123,6 +129,7 @@ def test_an_export_is_cut_and_dated_under_a_preset(project):
     assert values["lower"]["peak"] < height < values["upper"]["peak"]
     assert project.summary()["readings"]["off"] == 180
     assert "unvalidated" in project.report()
+    assert not with_addresses(project)
 
 
 def test_a_sober_export_gives_no_episode(project):

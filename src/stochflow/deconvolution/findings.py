@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.deconvolution.methods.bouts import HALF_FALL, PEAK, RISE
+from stochflow.deconvolution.methods.episodes import SUSPECT_BASELINE
 from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.results import grouped
@@ -34,6 +35,9 @@ def gather(inputs: Mapping[str, Path]) -> dict[str, Any]:
         "readings": dict(Counter(readings["state"])),
         "below_baseline": int(
             np.sum((readings["output"] < readings["baseline"]) & (readings["state"] == "used"))
+        ),
+        "baseline_shift": float(
+            np.abs(readings["baseline"] - population.baseline).max() / population.height
         ),
         "statuses": dict(Counter(row["status"] for row in episodes)),
         "episodes": _episodes(episodes[:MOST_LISTED], inputs["statistics"]),
@@ -99,7 +103,9 @@ def _validation(path: Path) -> list[dict[str, Any]]:
 def checks(findings: Findings, settings: Mapping[str, Any]) -> list[Check]:
     statuses, readings, training = findings["statuses"], findings["readings"], findings["training"]
     left_out = 100 * (1 - readings.get("used", 0) / sum(readings.values()))
-    cut = statuses.get("unfinished", 0) + statuses.get("started earlier", 0)
+    cut = (
+        statuses.get("unfinished", 0) + statuses.get("started earlier", 0) + statuses.get("gap", 0)
+    )
     found = [
         Check(
             "Episodes that the population cannot explain",
@@ -108,10 +114,10 @@ def checks(findings: Findings, settings: Mapping[str, Any]) -> list[Check]:
             "They are marked in the tables; do not rely on their numbers.",
         ),
         Check(
-            "Episodes cut off by the record's start or end",
+            "Episodes cut by a gap, or by the record's start or end",
             cut,
             0,
-            "Their peak and area are those of the recorded part only.",
+            "Part of their input was not recorded.",
         ),
         Check(
             "Readings left out",
@@ -121,6 +127,10 @@ def checks(findings: Findings, settings: Mapping[str, Any]) -> list[Check]:
             "%",
         ),
     ]
+    if settings["baseline"] is None and not settings["distance"]:
+        advice = "A long flat signal was taken for the baseline; if it is not, set `baseline`."
+        name, shift = "Baseline's shift, as a share of a usual peak", findings["baseline_shift"]
+        found.append(Check(name, 100 * shift, 100 * SUSPECT_BASELINE, advice, "%"))
     if training["episodes"]:
         advice = "The model does not follow the training outputs; check `model` and the clocks."
         found.append(

@@ -16,6 +16,7 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 
 OTHER_UNITS = 150  # readings this many times the usual are no episode but a mistake
+LONGEST_SPACING = 4  # hours
 MOST_STEPS = 110_000  # of one episode: a year for a skin sensor
 
 
@@ -28,6 +29,14 @@ def common_units(records: Sequence[Record], model: Model) -> dict[str, str | Non
     return found if model.is_transport else found | {"time": "h"}
 
 
+def _refuse_sparse(record: Record, model: Model) -> None:
+    if not model.is_transport and record.outputs.spacing > LONGEST_SPACING:
+        raise InputError(
+            f"{record.place} has readings {record.outputs.spacing:.3g} hours apart, too far for a "
+            "skin sensor; if the times are not hours, set `time_unit`"
+        )
+
+
 def input_baseline(record: Record, model: Model) -> float:
     """A tracer's probe reads something in clear water. A breath analyser reads zero."""
     return (record.inputs.plateau(0) or 0) if model.is_transport and len(record.inputs) > 1 else 0
@@ -38,6 +47,7 @@ def training_pairs(
 ) -> list[Pair]:
     pairs = []
     for record in records:
+        _refuse_sparse(record, model)
         if (
             len(record.inputs) < FEWEST_READINGS
             or np.ptp(record.inputs.values) == 0
@@ -76,6 +86,7 @@ def cleaned(record: Record, strata: Strata, settings: Signals) -> dict[str, Any]
             f"few usable episodes; choose from {', '.join(strata.names)}, or leave it blank"
         )
     population = strata.populations[record.stratum].adapted(record.least_noise)
+    _refuse_sparse(record, population.model)
     count, worn = len(record.outputs), np.flatnonzero(~record.is_off)
     states, numbers = np.full(count, "off", dtype=object), np.full(count, int(record.is_episode))
     baseline = np.full(

@@ -1,6 +1,7 @@
 """A user's tables and device exports as records. Only the columns that are needed are read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +11,11 @@ import pandas as pd
 
 from stochflow.deconvolution import units
 from stochflow.deconvolution.methods.series import Series
+from stochflow.deconvolution.privacy import Wearers
 from stochflow.deconvolution.settings import Reading
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
+from stochflow.runtime.files import fingerprint
 from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.reading.times import DAY, Clock, times
 from stochflow.runtime.reading.values import readings, texts
@@ -27,7 +30,6 @@ USUAL_NAMES = {
     "temperature": [r"temperature[\W_]+c\W*"],
 }
 KEEPS_APART = r"device[\W_]?id|e-?mail"
-EMAIL = re.compile(r"[^\s@/\\]+@[^\s@/\\]+\.\w+")
 SKYN_NOISE = 2.5  # µg/L: how far a sober wrist's readings wander
 FEWEST_READINGS = 4
 
@@ -68,33 +70,31 @@ class Record:
 
 
 def read_records(paths: Sequence[Path], settings: Reading) -> list[Record]:
-    """An address in a name is replaced, so that none reaches the results."""
+    """Email addresses are replaced, in names and in messages."""
     records: dict[str, Record] = {}
-    wearers: dict[str, str] = {}
-
-    def anonymous(text: str) -> str:
-        return EMAIL.sub(
-            lambda found: wearers.setdefault(found[0], f"wearer {len(wearers) + 1}"), text
-        )
-
-    for path in paths:
-        label = (
-            str(path.with_suffix(""))
-            if [each.stem for each in paths].count(path.stem) > 1
-            else path.stem
-        )
-        for record in _Sheet(read_table(path, settings), settings).records(label):
-            name, place = anonymous(record.name), anonymous(record.place)
-            if name in records:
-                raise InputError(
-                    f"{place} has the name of one in an earlier file; rename it, or list each "
-                    "file once"
-                )
-            records[name] = replace(
-                record, name=name, place=place, stratum=anonymous(record.stratum)
-            )
-            _check(records[name])
+    anonymous, stems = Wearers().anonymous, Counter(path.stem for path in paths)
+    try:
+        for path in paths:
+            label = str(path.with_suffix("")) if stems[path.stem] > 1 else path.stem
+            for record in _Sheet(read_table(path, settings), settings).records(label):
+                _check(record)
+                labels = {
+                    key: anonymous(getattr(record, key)) for key in ("name", "place", "stratum")
+                }
+                if labels["name"] in records:
+                    raise InputError(
+                        f"{record.place} has the name of one in an earlier file; rename it, or "
+                        "list each file once"
+                    )
+                records[labels["name"]] = replace(record, **labels)  # type: ignore[arg-type]
+    except InputError as error:
+        raise InputError(anonymous(str(error))) from None
     return list(records.values())
+
+
+def fingerprints(paths: Sequence[Path]) -> dict[str, str]:
+    anonymous = Wearers().anonymous
+    return {anonymous(str(path)): fingerprint(path) for path in paths}
 
 
 def _column(table: Table, role: str, settings: Reading) -> str | None:
@@ -107,7 +107,7 @@ def _column(table: Table, role: str, settings: Reading) -> str | None:
             if re.fullmatch(pattern, name, re.IGNORECASE):
                 return name
     if role in ("time", "output"):
-        listed = EMAIL.sub("…", ", ".join(f"'{name}'" for name in list(table.columns)[:12]))
+        listed = ", ".join(f"'{name}'" for name in list(table.columns)[:12])
         raise InputError(
             f"{table.path} has no column '{role}'; say which of {listed} it is, as `columns: "
             f"{{{role}: …}}`"
@@ -157,17 +157,18 @@ class _Sheet:
             or settings.time_unit
         }
         for role, stated in ("input", settings.input_units), ("output", settings.output_units):
-            own = self.table.unit(names[role]) or stated or ""
+            own = self.table.unit(names[role]).strip("-") or stated or ""
             found[role] = units.tidy(names[role]) or units.tidy(own) or own or None
         if self.clock.has_dates or self.is_time_of_day:
             found["time"] = "h"
         return found | ({"output": units.BREATH} if self.is_scram else {})
 
     def records(self, label: str) -> Iterator[Record]:
-        is_episode, is_wanted = (
-            bool(self.names["episode"]),
-            self.clock.within(self.settings.windows),
-        )
+        is_episode = bool(self.names["episode"])
+        try:
+            is_wanted = self.clock.within(self.settings.windows)
+        except InputError as error:
+            raise InputError(f"{self.table.path}, which `windows` cuts too: {error}") from None
         if not is_wanted.any():
             raise InputError(f"{self.table.path} has no reading within the `windows`; correct them")
         for key, rows in _groups(self.table, self.names["episode"]).items():
@@ -180,10 +181,7 @@ class _Sheet:
     def _record(self, name: str, place: str, rows: Array) -> Record:
         strata, moments = self.strata.iloc[rows].dropna().unique(), self.clock.values[rows]
         if len(strata) > 1:
-            raise InputError(
-                f"{EMAIL.sub('…', place)} has several values of '{self.settings.strata}'; give it "
-                "one"
-            )
+            raise InputError(f"{place} has several values of '{self.settings.strata}'; give it one")
         if self.is_time_of_day:
             moments = moments + DAY * np.cumsum(
                 np.diff(pd.Series(moments).ffill(), prepend=np.nan) < -DAY / 2
@@ -245,6 +243,13 @@ def _groups(table: Table, episode: str | None) -> dict[str, Array]:
 
 
 def _check(record: Record) -> None:
+    times = record.outputs.times
+    looks_dated = len(times) > 1 and 36_500 < times[0] < 55_000 and record.outputs.spacing < 0.05
+    if looks_dated and record.units["time"] is None:
+        raise InputError(
+            f"{record.place} has times such as {times[0]:.3f}, which look like a spreadsheet's "
+            "dates; set `time_unit: d` if they are, or else `time_unit: h`"
+        )
     if len(record.outputs) < FEWEST_READINGS:
         count = f"only {len(record.outputs)}" if len(record.outputs) else "no"
         raise InputError(

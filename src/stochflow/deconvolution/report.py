@@ -35,11 +35,12 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _interval(values: list[float] | None) -> str | None:
-    """To the decimal that shows a tenth of its width."""
+    """With two digits of its width and of the estimate, at least."""
     if values is None:
         return None
     estimate, lower, upper = values
-    decimals = min(max(1 - floor(log10(upper - lower or 1e-3) + 0.3), 0), 9)
+    finest = min(filter(None, [2 * (upper - lower), abs(estimate), 10 * abs(lower)]), default=1)
+    decimals = min(max(1 - floor(log10(finest)), 0), 6)
     return f"{estimate:.{decimals}f} ({lower:.{decimals}f} to {upper:.{decimals}f})"
 
 
@@ -51,6 +52,8 @@ def _answer(findings: Findings, settings: Settings) -> str:
             f"No episode in {_counted(findings['records'], 'record')}: the readings never stay "
             "above their noise."
         )
+    if not findings["readings"].get("used"):
+        text = "No reading is usable: the sensor was off throughout."
     if explained := [row for row in episodes if row["status"] not in ("unexplained", "no signal")]:
         top, unit = max(explained, key=lambda row: row["peak"][0]), findings["units"]["input"]
         among = "" if count == len(episodes) else f" of the first {len(episodes)}"
@@ -104,7 +107,8 @@ def _records(findings: Findings) -> Section:
         gap = max(row["longest_gap"] for row in findings["episodes"])
         text += (
             f" The longest gap within an episode is {gap:.2g} "
-            f"{findings['units']['time'] or 'units of time'}; the band widens over it."
+            f"{findings['units']['time'] or 'units of time'}. One that could hide a bout has the "
+            "status gap."
         )
     return Section("Records", text, figures=[("records", "How each record was cleaned and cut.")])
 
@@ -119,6 +123,8 @@ def _population(findings: Findings, settings: Settings) -> Section:
         )
         if training["episodes"] < 3:
             text += "So few say nothing of the spread between episodes, which is assumed. "
+        elif settings["folds"] and not findings["validation"]:
+            text += "Cross-validation takes four, so the intervals' coverage is unvalidated. "
         if training["outliers"]:
             text += f"Left out as outliers: {', '.join(training['outliers'])}. "
     else:

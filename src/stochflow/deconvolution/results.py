@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from stochflow.deconvolution.methods.calibration import Pair
-from stochflow.deconvolution.methods.episodes import cut_ends, smoothed, threshold
 from stochflow.deconvolution.methods.estimate import Estimate
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.series import Series
@@ -116,16 +115,6 @@ def read_episodes(path: Path) -> list[Episode]:
         )
 
     return [episode(*item) for item in grouped(tables.read_columns(path), "episode").items()]
-
-
-def status(episode: Episode, estimate: Estimate, population: Population) -> str:
-    outputs = episode.outputs
-    if estimate.unexplained:
-        return "unexplained"
-    if smoothed(outputs, population).max() < threshold(outputs, population):
-        return "no signal"
-    starts_late, ends_early = cut_ends(outputs, population) if population.rests else (0, 0)
-    return "unfinished" if ends_early else "started earlier" if starts_late else "ok"
 
 
 def timestamps(start: np.datetime64, hours: Array) -> Array:

@@ -8,6 +8,7 @@ from stochflow.deconvolution.methods.population import Population
 from stochflow.deconvolution.methods.series import Series
 from stochflow.numerics.arrays import Array
 
+SUSPECT_BASELINE = 0.25  # of a usual peak's output
 STRETCH = 16  # bout widths over which a baseline is taken as level: two days of drinking
 
 
@@ -19,27 +20,37 @@ def baseline(outputs: Series, population: Population, is_episode: bool) -> Array
     """Where the readings rest, or else the population's baseline.
 
     A lone episode rests only in its tail, which has not quite fallen, so its own level counts
-    only if that is plainly another. A level as high as a real signal is no baseline.
+    only if that is plainly another.
     """
     noise, known = noise_of(outputs, population), population.baseline
-    count = ceil(np.ptp(outputs.times) / (STRETCH * population.width))
+    count = ceil(np.ptp(outputs.times) / (STRETCH * population.width)) * population.rests
     middles, levels = [], []
-    for rows in np.array_split(np.arange(len(outputs)), min(count, len(outputs))):
-        level = outputs[rows].plateau(noise) if population.rests else None
-        if level is None or (is_episode and abs(level - known) < 4 * noise):
-            continue
-        if population.model.is_transport or level - known < max(
-            0.25 * population.height, 4 * noise
-        ):
+    for rows in np.array_split(np.arange(len(outputs)), min(count, len(outputs))) if count else []:
+        level = _resting_level(outputs[rows], population, noise)
+        if level is not None and not (is_episode and abs(level - known) < 4 * noise):
             middles.append(outputs.times[rows].mean())
             levels.append(level)
     return np.interp(outputs.times, middles or [0], levels or [known])
+
+
+def _resting_level(outputs: Series, population: Population, noise: float) -> float | None:
+    """A level as far off as a real signal must stay flat for longer than a signal does."""
+    if (level := outputs.plateau(noise)) is None or population.model.is_transport:
+        return level
+    offset = level - population.baseline
+    if abs(offset) < max(SUSPECT_BASELINE * population.height, 4 * noise):
+        return level
+    return outputs.plateau(noise, 1.5 * population.width) if offset < population.height else None
 
 
 def spikes(outputs: Series, population: Population) -> Array:
     """Readings far from their neighbours' median, where those are too close in time for that."""
     span = min(max(4.5 * outputs.spacing, population.width / 8), 0.8 * population.width)
     median = outputs.median(span)
+    if span >= 2 * outputs.spacing:  # an end is its own median, but cannot leap from its neighbours
+        for inward in median, median[::-1]:
+            leap = 4 * abs(inward[1] - inward[2]) + 0.5 * abs(inward[1])
+            inward[0] = np.clip(inward[0], inward[1] - leap, inward[1] + leap)
     noise = np.hypot(noise_of(outputs, population), population.noise.relative * median)
     return np.asarray(np.abs(outputs.values - median) > 4 * noise + 0.3 * np.abs(median))
 

@@ -61,7 +61,9 @@ class Equations:
 
     def solve(self, stds: Array) -> Gaussian:
         problem, band = self.problem, self.band.copy(order="F")
-        prior, log_det = smooth_precision(stds, problem.population.width / problem.grid.step)
+        population = problem.population
+        stds = np.maximum(stds, problem.is_blind * population.height / PEAK_OVER_STD)
+        prior, log_det = smooth_precision(stds, population.width / problem.grid.step)
         band[:3] += prior[: len(band)]
         factor, failed = lapack.dpbtrf(band, lower=True, overwrite_ab=True)
         if failed:

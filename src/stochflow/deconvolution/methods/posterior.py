@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
-from stochflow.deconvolution.methods.bouts import ONSET, PEAK
+from stochflow.deconvolution.methods.bouts import ONSET
 from stochflow.deconvolution.methods.choices import DRAWS, LEVEL
+from stochflow.deconvolution.methods.doubts import why_unexplained, widened
 from stochflow.deconvolution.methods.estimate import Estimate
 from stochflow.deconvolution.methods.free import Survey, free_draws
 from stochflow.deconvolution.methods.kernels import convolve
@@ -18,7 +19,6 @@ from stochflow.numerics.arrays import Array
 
 MOST_VALUES = 8_000_000
 UNUSUAL_ODDS = 0.05  # also pays for the size of the process, which the survey chose
-TOO_HIGH = 3.5  # standard deviations
 
 
 def deconvolve(
@@ -36,9 +36,11 @@ def deconvolve(
     some = rng.permutation(count)[:100]
     taps = np.exp(logs[some, -1:]) * population.bank[population.nearest(logs[some])]
     output = convolve(inputs[some], taps).mean(axis=0)
-    scaled_peaks = inputs.max(axis=1) * np.exp(logs[:, -1])
-    if reason := _why_unexplained(problem, output, scaled_peaks):
-        inputs = _widened(inputs, scaled_peaks, population, rng)
+    scaled_peak = float(np.median(inputs.max(axis=1) * np.exp(logs[:, -1])))
+    if reason := why_unexplained(
+        problem, problem.grid.at(problem.readings.times, output), scaled_peak
+    ):
+        inputs = widened(inputs, scaled_peak, population, rng)
     inputs = inputs.clip(max=population.ceiling) + (population.mean_input or 0)
     shown = shown_nodes(problem)
     estimate = Estimate.from_draws(
@@ -48,7 +50,7 @@ def deconvolve(
 
 
 def _mixed_draws(survey: Survey, count: int, rng: np.random.Generator) -> Draws:
-    may_be_bout = survey.problem.population.knows_bouts and has_signal(survey.problem)
+    may_be_bout = survey.problem.population.knows_bouts and _may_have_signal(survey.problem)
     found = usual_draws(survey, count, rng) if may_be_bout else None
     if found is None:
         return free_draws(survey, count, rng)
@@ -64,9 +66,9 @@ def _mixed_draws(survey: Survey, count: int, rng: np.random.Generator) -> Draws:
     return Draws(inputs, logs, float(share * usual.usual_share))
 
 
-def has_signal(problem: Problem) -> bool:
+def _may_have_signal(problem: Problem) -> bool:
     noise = max(problem.population.noise.floor, problem.readings.jitter)
-    return bool(problem.level.max() > 1.5 * noise)
+    return bool(problem.level.max() > 1.5 * noise or problem.is_blind.any())
 
 
 def shown_nodes(problem: Problem) -> Array:
@@ -74,37 +76,3 @@ def shown_nodes(problem: Problem) -> Array:
     population, grid = problem.population, problem.grid
     onset = min(population.bouts.mean[ONSET], 0) * population.knows_onset
     return grid.times > problem.start + onset - grid.step / 2
-
-
-def _why_unexplained(problem: Problem, output: Array, scaled_peaks: Array) -> str:
-    population, readings = problem.population, problem.readings
-    centre = population.bouts.mean[PEAK] + population.parameters.mean[-1]
-    spread = np.hypot(population.bouts.stds[PEAK], population.parameters.stds[-1])
-    if np.median(scaled_peaks) > np.exp(centre + max(TOO_HIGH * spread, np.log(3))):
-        return "the readings are too high for this population"
-    misses = problem.grid.at(readings.times, output) - readings.values
-    is_far = np.mean(problem.weights * misses**2) * population.noise.memory > 3**2
-    if (
-        is_far
-        and np.linalg.norm(misses) > 0.25 * np.linalg.norm(readings.values)
-        and np.abs(readings.values).max() > 0.05 * population.height
-    ):
-        return "no input gives readings of this shape"
-    return ""
-
-
-def _widened(
-    inputs: Array, scaled_peaks: Array, population: Population, rng: np.random.Generator
-) -> Array:
-    """Either the sensor or the input is unlike the population's, and nothing says which. So the
-    peak is anywhere from a low usual one to what a low usual gain would make of the readings."""
-    bouts, sensor = population.bouts, population.parameters
-    usual = bouts.mean[PEAK] + 2 * bouts.stds[PEAK] * np.array([-1, 1])
-    implied = (
-        np.log(np.median(scaled_peaks).clip(1e-300))
-        - sensor.mean[-1]
-        + 2 * sensor.stds[-1] * np.array([-1, 1])
-    )
-    ends = np.minimum([*usual, *implied], np.log(population.ceiling))
-    peaks = np.exp(rng.uniform(ends.min(), ends.max(), (len(inputs), 1)))
-    return np.asarray(inputs / inputs.max(axis=1, keepdims=True).clip(1e-300) * peaks)

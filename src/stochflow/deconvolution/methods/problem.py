@@ -45,6 +45,13 @@ class Problem:
         return np.asarray(1 / (noise.memory * variances))
 
     @cached_property
+    def is_blind(self) -> Array:
+        """The nodes in a gap that is long enough to hide a bout."""
+        times = self.readings.times
+        gaps = np.pad(np.diff(times), 1)[np.searchsorted(times, self.grid.times)]
+        return np.asarray(gaps > max(self.population.width, 2 * self.readings.spacing))
+
+    @cached_property
     def log_noise_factor(self) -> Array:
         """The prior of each of `LOG_LEVELS`, and its part in the likelihood's normalization."""
         noise = self.population.noise

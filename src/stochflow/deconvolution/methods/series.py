@@ -58,8 +58,9 @@ class Series:
         size = 2 * int(min(span / self.spacing, len(self)) / 2) + 1
         return np.asarray(ndimage.median_filter(self.values, size, mode="nearest"))
 
-    def plateau(self, noise: float) -> float | None:
-        """The lowest level at which the readings rest for a seventh of the time, if any does."""
+    def plateau(self, noise: float, shortest: float = 0) -> float | None:
+        """The lowest level at which the readings rest for a seventh of the time, and for at least
+        the time `shortest`, if there is one."""
         noise = max(noise, self.jitter)
         values: Array = np.interp(
             np.linspace(self.times[0], self.times[-1], 2000), self.times, self.values
@@ -68,7 +69,8 @@ class Series:
         for _ in range(5):
             resting = values[np.abs(values - level) <= 2 * noise]
             level = np.median(resting) if len(resting) else level
-        return float(level) if len(resting) > len(values) / 7 else None
+        share = max(1 / 7, shortest / max(np.ptp(self.times), 1e-300))
+        return float(level) if len(resting) > share * len(values) else None
 
 
 @dataclass(frozen=True)
