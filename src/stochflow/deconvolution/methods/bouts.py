@@ -57,13 +57,13 @@ class FittedBout:
 
 def fit_bout(inputs: Series, mean: Array, covariance: Array, start: Array) -> FittedBout:
     peak = inputs.values.max()
-    # Sober readings are exact zeros, and would make the noise look smaller than it is.
-    is_raised = np.convolve(inputs.values > 0.02 * peak, np.ones(5))[2:-2] > 0
-    weights = np.where(is_raised, 1, 0.5)
+    # Sober readings are exact zeros, and many would make the noise look smaller than it is.
+    is_raised = np.convolve(inputs.values > 0.02 * peak, np.ones(3))[1:-1] > 0
+    inputs = inputs[is_raised]
 
     def residuals(parameters: Array) -> Array:
-        return np.asarray(weights * (bout(parameters, inputs.times) - inputs.values))
+        return np.asarray(bout(parameters, inputs.times) - inputs.values)
 
     evidence = fit_member(residuals, mean, covariance, start, floor=0.01 * peak)
-    misses = residuals(evidence.best)[is_raised] / peak
+    misses = residuals(evidence.best) / peak
     return FittedBout(evidence, float(np.sqrt(max(np.mean(misses[1:] * misses[:-1]), 0))))
