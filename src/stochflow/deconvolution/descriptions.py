@@ -10,7 +10,7 @@ from stochflow.deconvolution.methods.kernels import shortened
 from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.training import Member
-from stochflow.deconvolution.results import Columns, stacked
+from stochflow.deconvolution.results import Columns, floats, stacked
 from stochflow.numerics.arrays import Array
 
 
@@ -29,9 +29,7 @@ def member_table(pairs: Sequence[Pair], members: Sequence[Member], strata: Strat
         row |= {f"{name}_error": error for name, error in zip(names, errors, strict=True)}
         rows.append(row | {"misfit": member.misfit, "outlier": member.is_outlier})
     numbers = [*names, *(f"{name}_error" for name in names), "baseline", "misfit"]
-    return stacked(
-        rows, {"episode": str, "stratum": str, **dict.fromkeys(numbers, float), "outlier": bool}
-    )
+    return stacked(rows, {"episode": str, "stratum": str, **floats(*numbers), "outlier": bool})
 
 
 def fit_table(members: Sequence[Member]) -> Columns:
@@ -70,7 +68,7 @@ def population_table(strata: Strata, level: float) -> Columns:
         {
             "stratum": str,
             "parameter": str,
-            **dict.fromkeys(["median", "lower", "upper", "log_spread"], float),
+            **floats("median", "lower", "upper", "log_spread"),
         },
     )
 
@@ -105,5 +103,5 @@ def kernel_table(
         )
     return stacked(
         groups,
-        {"method": str, "stratum": str, **dict.fromkeys(["time", "mean", "lower", "upper"], float)},
+        {"method": str, "stratum": str, **floats("time", "mean", "lower", "upper")},
     )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.deconvolution.methods.simulate import episode
-from stochflow.deconvolution.results import stacked
+from stochflow.deconvolution.results import floats, stacked
 
 TRAINING, SIGNALS = "simulated_training.csv", "simulated_signals.csv"
 CONFIG = f"""\
@@ -37,7 +37,7 @@ def simulated_table(count: int, rng: np.random.Generator, is_training: bool) -> 
             groups.append(own | {"time": pair.inputs.times, "input": pair.inputs.values})
     return stacked(
         groups,
-        {"episode": str, **dict.fromkeys(["time", *["input"] * is_training, "output"], float)},
+        {"episode": str, **floats("time", *["input"] * is_training, "output")},
     )
 
 

@@ -1,7 +1,8 @@
 """A deconvolution study's stored tables, and its population as a Python object."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,11 @@ def stacked(groups: Sequence[Mapping[str, Any]], kinds: Mapping[str, Any]) -> Co
         name: np.concatenate([np.empty(0, kind), *(group[k].astype(kind) for group in spread)])
         for k, (name, kind) in enumerate(kinds.items())
     }
+
+
+def floats(*names: str) -> Columns:
+    """The kinds of columns of numbers."""
+    return dict.fromkeys(names, float)
 
 
 def grouped(columns: Columns, key: str) -> dict[str, Columns]:
@@ -121,72 +127,44 @@ def timestamps(start: np.datetime64, hours: Array) -> Array:
     return np.asarray(start + np.rint(3_600_000 * hours).astype("m8[ms]"))
 
 
+def _curve_rows(episode: Episode, estimate: Estimate, hour: float) -> Columns:
+    columns = dict(zip(("mean", "lower", "upper"), estimate.curve, strict=True))
+    baseline = np.interp(estimate.times, episode.outputs.times, episode.baseline)
+    columns |= {"time": estimate.times, "output": estimate.output + baseline}
+    return columns | {"timestamp": timestamps(episode.start, hour * estimate.times)}
+
+
+def _statistic_rows(estimate: Estimate) -> Columns:
+    columns = dict(zip(("estimate", "lower", "upper"), estimate.statistics, strict=True))
+    return {"statistic": STATISTICS, **columns}
+
+
+def _episode_row(episode: Episode, estimate: Estimate) -> Columns:
+    times = episode.outputs.times
+    row = {"first": times[0], "last": times[-1], "longest_gap": np.diff(times).max()}
+    row |= {"usual_share": estimate.usual_share, "reason": estimate.unexplained}
+    return vars(episode) | row | {"readings": len(times)}
+
+
 def write_estimates(
     paths: Mapping[str, Path], found: Sequence[tuple[Episode, Estimate, str]], hour: float
 ) -> None:
-    """`hour` is the unit of the times, in hours."""
+    """Each episode comes with its status. `hour` is the unit of the times, in hours."""
 
-    def groups(table: str) -> Iterator[Columns]:
-        for episode, estimate, state in found:
-            own = {"episode": episode.name, "status": state}
-            if table == "estimates":
-                own |= dict(zip(("mean", "lower", "upper"), estimate.curve, strict=True))
-                baseline = np.interp(estimate.times, episode.outputs.times, episode.baseline)
-                yield own | {
-                    "time": estimate.times,
-                    "output": estimate.output + baseline,
-                    "timestamp": timestamps(episode.start, hour * estimate.times),
-                }
-            elif table == "statistics":
-                yield (
-                    own
-                    | {"statistic": STATISTICS}
-                    | dict(zip(("estimate", "lower", "upper"), estimate.statistics, strict=True))
-                )
-            else:
-                times = episode.outputs.times
-                yield (
-                    own
-                    | vars(episode)
-                    | {
-                        "first": times[0],
-                        "last": times[-1],
-                        "readings": len(times),
-                        "longest_gap": np.diff(times).max(),
-                        "usual_share": estimate.usual_share,
-                        "reason": estimate.unexplained,
-                    }
-                )
+    def write(table: str, rows: Callable[[Episode, Estimate], Columns], kinds: Columns) -> None:
+        groups = [
+            rows(episode, estimate) | {"episode": episode.name, "status": status}
+            for episode, estimate, status in found
+        ]
+        tables.write_table(paths[table], stacked(groups, {"episode": str, **kinds, "status": str}))
 
-    numbers = dict.fromkeys
-    kinds: dict[str, Columns] = {
-        "estimates": {
-            "episode": str,
-            **numbers(["time", "mean", "lower", "upper", "output"], float),
-            "timestamp": "M8[ms]",
-            "status": str,
-        },
-        "statistics": {
-            "episode": str,
-            "statistic": str,
-            **numbers(["estimate", "lower", "upper"], float),
-            "status": str,
-        },
-        "episodes": {
-            "episode": str,
-            "record": str,
-            "stratum": str,
-            "start": "M8[ms]",
-            **numbers(["offset", "first", "last"], float),
-            "readings": int,
-            "longest_gap": float,
-            "usual_share": float,
-            "status": str,
-            "reason": str,
-        },
-    }
-    for table, own in kinds.items():
-        tables.write_table(paths[table], stacked(list(groups(table)), own))
+    curves = floats("time", "mean", "lower", "upper", "output") | {"timestamp": "M8[ms]"}
+    write("estimates", partial(_curve_rows, hour=hour), curves)
+    statistics = {"statistic": str} | floats("estimate", "lower", "upper")
+    write("statistics", lambda _, estimate: _statistic_rows(estimate), statistics)
+    labels = {"record": str, "stratum": str, "start": "M8[ms]", "readings": int, "reason": str}
+    numbers = floats("offset", "first", "last", "longest_gap", "usual_share")
+    write("episodes", _episode_row, labels | numbers)
 
 
 def load(folder: str | Path, stratum: str = "") -> Population:

@@ -17,6 +17,7 @@ from stochflow.numerics.tempering import temper
 
 BOUT, SENSOR, NOISE, REMAINDER = slice(0, 8), slice(8, -2), -2, -1
 MOST_NODES = 1000
+LEAST_MOVED = 0.5  # of the particles, in the last stage
 DECISIVE = 8  # in log evidence
 ODD = 0.3  # of the bout, in the remainder
 POINTS_IN_CACHE = 250
@@ -130,12 +131,12 @@ class Likelihood:
 
 def usual_draws(survey: Survey, count: int, rng: np.random.Generator) -> tuple[Draws, float] | None:
     """With their log evidence over the survey's. None if the record is far too long for one bout,
-    or an input of any shape fits far better."""
+    if an input of any shape fits far better, or if the particles are stuck."""
     if survey.problem.grid.size > MOST_NODES:
         return None
     prior, likelihood, rival = Prior(survey.problem), Likelihood(survey), survey.fit.log_evidence
     found = temper(prior.sample(count, rng), prior.log_density, likelihood, rng, rival - DECISIVE)
-    if found is None:
+    if found is None or found.distinct < LEAST_MOVED:
         return None
     inputs, logs = likelihood.inputs(found.points, rng), found.points[:, SENSOR]
     # Where the remainder makes much of the input, the bout's height says little about the gain.
