@@ -50,15 +50,15 @@ def evaluate(basis: Basis, coefficients: Array, germ: Array) -> Array:
     form[..., *layout.places] = coefficients.swapaxes(-1, -2) @ _conversion(basis)
     form = form.reshape(*blocks, -1, v.shape[-2])
 
+    products = np.empty((*form.shape[:-1], width))
     result = np.empty((*germ.shape[:-1], outputs))
     for start in range(0, len(germ), width):
         points = germ[start : start + width].T
         count = points.shape[-1]
-        for row, values in zip(layout.variables, points, strict=True):
-            rows[row][..., :count] = values
+        table[layout.variables, ..., :count] = points
         for row, first, second in layout.products:
             np.multiply(rows[first], rows[second], out=rows[row])
-        partial = (form @ v[..., :count]).reshape(*blocks, outputs, -1, count)
+        partial = np.matmul(form, v, out=products).reshape(*blocks, outputs, -1, width)[..., :count]
         own = result[start : start + count].T.swapaxes(0, -2)
         np.einsum("...oan,...an->...on", partial, u[..., :count], out=own)
     return result

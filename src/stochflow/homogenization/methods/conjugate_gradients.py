@@ -29,7 +29,7 @@ class System:
     """The least stiffness of any solid phase, relative to the reference material's."""
     is_split: bool = False
     """Whether `add_forces` leaves out the reference material, which `precondition` inverts exactly.
-    The reference's forces then follow from the residuals, at no cost."""
+    The reference's forces under a preconditioned residual are then that residual."""
     is_dense: bool = False
     """Whether `softest` bounds the preconditioned spectrum: without pores, and if split."""
 
@@ -41,19 +41,18 @@ class System:
         third of the steps must also have added less than the tolerance.
         """
         displacement, residual = np.zeros_like(load), load.copy()
-        direction, forces, reference_forces = np.zeros((3, len(load)))
+        direction, forces = np.zeros((2, len(load)))
         work, previous = [0.0], np.inf
         while len(work) <= most:
             step = self.precondition(residual)
             size = float(residual @ step)
             if size <= ROUNDING * (energy + work[-1]):
                 break
-            direction = daxpy(direction, step, a=size / previous)
+            forces *= size / previous
             if self.is_split:
-                reference_forces *= size / previous
-                reference_forces += residual
-            forces[:] = reference_forces
-            self.add_forces(direction, forces)
+                forces += residual
+            self.add_forces(step, forces)
+            direction = daxpy(direction, step, a=size / previous)
             length, previous = size / float(direction @ forces), size
             daxpy(direction, displacement, a=length)
             daxpy(forces, residual, a=-length)

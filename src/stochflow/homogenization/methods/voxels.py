@@ -61,7 +61,9 @@ class Mesh:
         displacement = displacement.view(float)
         for batch in self.batches:
             dofs = batch.dofs.astype(np.intp)
-            np.add.at(total, dofs.ravel(), (displacement.take(dofs) @ batch.matrix).ravel())
+            np.add.at(
+                total, dofs.ravel(), (displacement.take(dofs, mode="wrap") @ batch.matrix).ravel()
+            )
 
     def load(self, case: int) -> Array:
         """The nodal forces of a uniform unit strain."""
