@@ -10,6 +10,7 @@ dependencies:
   - numpy>=2.2
   - pandas>=3.0
   - pillow>=11
+  - psutil>=6
   - pyarrow>=21
   - pydantic>=2.11
   - pygments>=2.18

@@ -4,8 +4,9 @@ from stochflow.deconvolution.methods.choices import FEWEST_EPISODES
 from stochflow.deconvolution.methods.pooled_fit import Scheme
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.validation import Score, validate_fold
-from stochflow.deconvolution.results import read_pairs, stacked
+from stochflow.deconvolution.results import read_pairs
 from stochflow.runtime import parallel
+from stochflow.runtime.columns import stacked
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_object, write_table
 

@@ -5,9 +5,10 @@ import numpy as np
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.preparation import cleaned, common_units
 from stochflow.deconvolution.records import fingerprints, read_records
-from stochflow.deconvolution.results import READINGS, stacked, timestamps
+from stochflow.deconvolution.results import READINGS, timestamps
 from stochflow.deconvolution.settings import Signals
 from stochflow.deconvolution.units import HOURS
+from stochflow.runtime.columns import stacked
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_notes, read_object, write_table
 

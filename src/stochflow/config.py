@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
@@ -10,11 +11,15 @@ import yaml
 from pydantic import AfterValidator, Discriminator, Field, Tag, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from stochflow.calibration.settings import CalibrationStudy
 from stochflow.deconvolution.settings import DeconvolutionStudy
+from stochflow.design.settings import DesignStudy
 from stochflow.errors import InputError
 from stochflow.field.settings import FieldStudy
 from stochflow.homogenization.settings import HomogenizationStudy
+from stochflow.propagation.settings import PropagationStudy
 from stochflow.runtime.settings import Integer, Settings, refuse_placeholders
+from stochflow.surrogate.settings import SurrogateStudy
 
 
 def _kind(study: Any) -> str | None:
@@ -26,6 +31,10 @@ Studies = (
     Annotated[FieldStudy, Tag("field")]
     | Annotated[HomogenizationStudy, Tag("homogenization")]
     | Annotated[DeconvolutionStudy, Tag("deconvolution")]
+    | Annotated[PropagationStudy, Tag("propagation")]
+    | Annotated[SurrogateStudy, Tag("surrogate")]
+    | Annotated[CalibrationStudy, Tag("calibration")]
+    | Annotated[DesignStudy, Tag("design")]
 )
 KINDS: dict[str, type[Settings]] = {
     tag.tag: model for model, tag in map(get_args, get_args(Studies))
@@ -73,11 +82,32 @@ class Config(Settings):
     def _inputs_are_not_outputs(self) -> Self:
         for name, study in self.studies.items():
             folder = (self.results_dir / name).resolve()
-            for path in study.files:
+            for path in study.user_files:
                 if path.suffix == ".parquet" and path.resolve().parent == folder:
                     raise ValueError(
                         f"study '{name}' may overwrite its input {path}; move the file"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _studies_can_be_ordered(self) -> Self:
+        for name, study in self.studies.items():
+            for key, other, kinds in study.needs:
+                place, wanted = f"`{key}` of study '{name}'", " or ".join(kinds)
+                if other not in self.studies:
+                    close = get_close_matches(other, self.studies, 1)
+                    remedy = f"write '{close[0]}' if that is meant" if close else "add it"
+                    raise ValueError(f"{place} names '{other}', which is no study here; {remedy}")
+                if (kind := self.studies[other].kind) not in kinds:
+                    raise ValueError(
+                        f"{place} names '{other}', a {kind} study; name a {wanted} one"
+                    )
+        graph = {name: [need.study for need in each.needs] for name, each in self.studies.items()}
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            cycle = " → ".join(error.args[1])
+            raise ValueError(f"the studies form a cycle, {cycle}; break it") from None
         return self
 
 

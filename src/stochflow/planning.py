@@ -15,10 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from stochflow.config import Config
-from stochflow.errors import ERROR_MARK
+from stochflow.errors import ERROR_MARK, QUOTE_MARK
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+RECORDED_ERROR = re.compile(f"^{ERROR_MARK}study '.*(\n{re.escape(QUOTE_MARK)}.*)*", re.MULTILINE)
+# What faulthandler writes when compiled code in a user's model cannot be stopped, or crashes.
+FATAL_ERROR = re.compile(r"^(?:(Timeout \([\d:.]+\)!)|Fatal Python error: (.*))$", re.MULTILINE)
 # Ranks get a core each, and sums must not depend on how a library splits them among threads.
 ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 
@@ -71,8 +74,9 @@ def job_text(config: Config, study: str, name: str, keys: set[str], seeded: bool
     )
 
 
-def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> str:
-    return json.dumps({"inputs": dict(inputs.items()), "outputs": dict(outputs.items())})
+def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any], folder: str) -> str:
+    files = {"inputs": dict(inputs.items()), "outputs": dict(outputs.items())}
+    return json.dumps(files | {"cache": f"{folder}/.cache"})
 
 
 def launcher(script: Path, ranks: int | None) -> str:
@@ -85,10 +89,14 @@ def launcher(script: Path, ranks: int | None) -> str:
 
 
 def recorded_errors(results: Path, since: float) -> list[str]:
-    """For each study, the first sentence that its failed jobs left in their logs."""
+    """For each study, the first error that its failed jobs left in their logs."""
     sentences: dict[Path, str] = {}
     for written, log in sorted((log.stat().st_mtime, log) for log in results.glob("*/logs/*.log")):
-        for line in log.read_text("utf-8", "replace").splitlines() if written >= since else []:
-            if line.startswith(ERROR_MARK):
-                sentences.setdefault(log.parent, line)
+        text = log.read_text("utf-8", "replace") if written >= since else ""
+        if error := RECORDED_ERROR.search(text):
+            sentences.setdefault(log.parent, error[0])
+        elif fatal := FATAL_ERROR.search(text):
+            cause = "hung past its `timeout`" if fatal[1] else f"crashed ({fatal[2]})"
+            sentence = f"study '{log.parents[1].name}': the model {cause}; {log} shows where"
+            sentences.setdefault(log.parent, f"{ERROR_MARK}{sentence}.")
     return list(sentences.values())

@@ -11,9 +11,9 @@ from stochflow.deconvolution.methods.series import Series
 from stochflow.deconvolution.methods.training import train
 from stochflow.deconvolution.preparation import cleaned, training_pairs
 from stochflow.deconvolution.records import read_records
-from stochflow.deconvolution.results import grouped
 from stochflow.deconvolution.settings import Reading, Signals, Training
 from stochflow.errors import InputError
+from stochflow.runtime.columns import grouped
 
 BREATH = {"time": "h", "input": "g/dL", "output": "g/dL"}
 TABLE = pd.DataFrame(

@@ -87,7 +87,7 @@ def test_a_failure_on_one_rank_ends_all_and_leaves_no_table(project):
         "step.run(lambda job: parallel.write_parts(job, job.outputs['table'], write, 8))\n"
     )
     job = json.dumps({"study": "s", "name": "fail", "settings": {}, "seed": 1})
-    files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}})
+    files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}, "cache": ""})
     result = project.command(
         "mpiexec", "-n", 2, sys.executable, "-m", "mpi4py", "fail.py", job, files
     )

@@ -44,10 +44,10 @@ def settings(wildcards):
     return STUDIES[wildcards[0]]
 
 
-def step(script, *stages, seeded=False, mpi=False):
+def step(script, *stages, seeded=False, mpi=False, runs=False):
     """A rule's params. `job` and `code` are tracked: a change in either runs the job again.
 
-    A stage is a group of settings, or the name of one.
+    A stage is a group of settings, or the name of one. A step that `runs` the user's model uses MPI.
     """
     path = ROOT / "scripts" / script
     groups = [[stage] if isinstance(stage, str) else stage.model_fields for stage in stages]
@@ -57,18 +57,27 @@ def step(script, *stages, seeded=False, mpi=False):
             CONFIG, wildcards[0] if wildcards else "", path.stem, keys, seeded
         ),
         "code": lambda wildcards: planning.code_fingerprint(path),
-        "launcher": lambda wildcards, threads: planning.launcher(path, threads if mpi else None),
-        "files": lambda wildcards, input, output: planning.files_text(input, output),
+        "launcher": lambda wildcards, threads: planning.launcher(
+            path, max(threads // cores_per_rank(wildcards, runs), 1) if mpi or runs else None
+        ),
+        "files": lambda wildcards, input, output: planning.files_text(
+            input, output, f"{RESULTS}/{wildcards[0] if wildcards else ''}"
+        ),
     }
 
 
-def ranks(useful):
-    """Threads of an MPI rule, one per rank: all of Snakemake's cores, if there is work for them."""
+def cores_per_rank(wildcards, runs):
+    return settings(wildcards).cores_per_run if runs else 1
+
+
+def ranks(useful, runs=False):
+    """Threads of an MPI rule: all of Snakemake's cores, if there is work for them."""
 
     def count(wildcards):
         study = settings(wildcards)
         cores = workflow.resource_settings.cores or 1  # --report and --dag are given none
-        return min(cores, useful(study), study.resources.ranks or cores)
+        each = cores_per_rank(wildcards, runs)
+        return min(max(cores // each, 1), useful(study), study.resources.ranks or cores) * each
 
     return count
 
@@ -101,7 +110,17 @@ def user_files(paths):
 
 
 def contents(wildcards):
-    return [fingerprint(path) for path in settings(wildcards).files]
+    return [fingerprint(path) for path in settings(wildcards).user_files]
+
+
+def model_files(wildcards):
+    """The user's files, and under its key the stored model of each surrogate that is run."""
+    study = settings(wildcards)
+    return {"user_files": user_files(study.user_files)} | {
+        need.key: f"{RESULTS}/{need.study}/model.parquet"
+        for need in study.needs
+        if need.kinds == ("surrogate",)
+    }
 
 
 RESOURCES = {

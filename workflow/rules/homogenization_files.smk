@@ -7,7 +7,7 @@ RANKS_FOR_MATRICES = ranks(lambda study: 1 + study.draws // 50_000)
 
 
 def material_files(wildcards):
-    return user_files(settings(wildcards).files)
+    return user_files(settings(wildcards).user_files)
 
 
 def optional_material_tables(study):

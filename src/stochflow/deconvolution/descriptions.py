@@ -10,8 +10,8 @@ from stochflow.deconvolution.methods.kernels import shortened
 from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.training import Member
-from stochflow.deconvolution.results import Columns, floats, stacked
 from stochflow.numerics.arrays import Array
+from stochflow.runtime.columns import Columns, floats, stacked
 
 
 def member_table(pairs: Sequence[Pair], members: Sequence[Member], strata: Strata) -> Columns:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from stochflow.deconvolution.results import Columns, grouped
 from stochflow.numerics.arrays import evenly_chosen
 from stochflow.runtime import tables
+from stochflow.runtime.columns import Columns, grouped
 from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
 
 PER_FIGURE, EPISODE_FIGURES, MOST_RECORDS, MOST_MARKERS, MOST_LISTED = 4, 3, 8, 3000, 40

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.deconvolution.methods.simulate import episode
-from stochflow.deconvolution.results import floats, stacked
+from stochflow.runtime.columns import floats, stacked
 
 TRAINING, SIGNALS = "simulated_training.csv", "simulated_signals.csv"
 CONFIG = f"""\

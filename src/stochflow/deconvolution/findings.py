@@ -12,8 +12,8 @@ from stochflow.deconvolution.methods.bouts import HALF_FALL, PEAK, RISE
 from stochflow.deconvolution.methods.episodes import SUSPECT_BASELINE
 from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Strata
-from stochflow.deconvolution.results import grouped
 from stochflow.runtime import tables
+from stochflow.runtime.columns import grouped
 from stochflow.runtime.report import Check
 
 Findings = Mapping[str, Any]

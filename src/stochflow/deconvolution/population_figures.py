@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from stochflow.deconvolution.episode_figures import Labelled
 from stochflow.deconvolution.methods.population import Strata
-from stochflow.deconvolution.results import grouped
 from stochflow.numerics.arrays import evenly_chosen
 from stochflow.runtime import tables
+from stochflow.runtime.columns import grouped
 from stochflow.runtime.style import (
     ACCENT,
     COLOURS,

@@ -127,7 +127,7 @@ class DeconvolutionStudy(Study, Tuning, Signals, Training):
     )
 
     @property
-    def files(self) -> list[Path]:
+    def user_files(self) -> list[Path]:
         return [*(self.training or []), *(self.signals or [])]
 
     @property
@@ -136,7 +136,7 @@ class DeconvolutionStudy(Study, Tuning, Signals, Training):
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
-        if self.simulate and self.files:
+        if self.simulate and self.user_files:
             raise ValueError(
                 "`simulate` replaces `training` and `signals`; remove one or the other"
             )

@@ -185,7 +185,7 @@ class FieldStudy(Study, Labels, Interpolation, Uncertainty, Choice, Reduction, P
     )
 
     @property
-    def files(self) -> list[Path]:
+    def user_files(self) -> list[Path]:
         return self.data if isinstance(self.data, list) else []
 
     @model_validator(mode="after")

@@ -199,7 +199,7 @@ class HomogenizationStudy(Study, LawChoice, Measurements, Cutting, Microstructur
     units: str | None = Field(None, description="Units of the moduli, for figures and the report.")
 
     @property
-    def files(self) -> list[Path]:
+    def user_files(self) -> list[Path]:
         return [*self.pictures, *filter(None, [self.pairs, self.matrices])]
 
     @property

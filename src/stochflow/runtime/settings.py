@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 T = TypeVar("T")
 MOST_DRAWS = 1_000_000_000
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def _lower_case(value: Any) -> Any:
@@ -36,6 +37,8 @@ def refuse_placeholders(path: str) -> None:
 
 
 def existing_file(path: Path) -> Path:
+    if path.parts[:1] == ("$EXAMPLES",):
+        path = EXAMPLES.joinpath(*path.parts[1:])
     if not (path := path.expanduser()).is_file():
         raise ValueError(f"there is no file {path}; give its path from {Path.cwd()}, or in full")
     refuse_placeholders(str(path))
@@ -117,7 +120,19 @@ class Resources(Settings):
     runtime: Integer = Field(60, ge=1, description="Time that a step asks for, in minutes.")
 
 
+class Need(NamedTuple):
+    """Another study whose results one reads."""
+
+    key: str
+    study: str
+    kinds: tuple[str, ...]
+
+
 class Study(Draws, Level):
     resources: Resources = Field(
         Resources(), description="Limits and requests for the study's jobs."
     )
+
+    @property
+    def needs(self) -> list[Need]:
+        return []

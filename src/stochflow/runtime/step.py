@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from stochflow.errors import ERROR_MARK, InputError
+from stochflow.errors import ERROR_MARK, InputError, as_printed
 
 T = TypeVar("T")
 PROGRESS_SECONDS = 5.0
@@ -26,6 +26,8 @@ class Step:
     """A path, or a list of paths, under each name that the rule gives."""
     outputs: dict[str, Path]
     seed: int | None = None
+    cache: Path = Path(".cache")
+    """Where finished work outlives the job, whose outputs Snakemake deletes."""
 
     def rng(self, block: int = 0) -> np.random.Generator:
         """The stream of (seed, study, step, block)."""
@@ -36,17 +38,24 @@ class Step:
 
     def progress(self, items: Iterable[T], count: int) -> Iterator[T]:
         """Pass items through, and say now and then how far a slow step has come."""
-        started = reported = time.monotonic()
+        tell = self.reporter(count)
         for done, item in enumerate(items, 1):
             yield item
+            tell(done)
+
+    def reporter(self, count: int) -> Callable[[int], None]:
+        started = reported = time.monotonic()
+
+        def tell(done: int) -> None:
+            nonlocal reported
             if (now := time.monotonic()) - reported > PROGRESS_SECONDS and done < count:
                 left = (now - started) * (count - done) / done
-                line = (
-                    f"{self.study}: {self.name}: {done} of {count} blocks, about {left:.0f} s left"
-                )
+                line = f"{self.study}: {self.name}: {done} of {count} done, about {left:.0f} s left"
                 for stream in sys.stdout, sys.stderr:  # the terminal, and the job's log
                     print(line, file=stream, flush=True)
                 reported = now
+
+        return tell
 
 
 def run(main: Callable[[Step], None]) -> None:
@@ -57,11 +66,12 @@ def run(main: Callable[[Step], None]) -> None:
         for name, value in files["inputs"].items()
     }
     outputs = {name: Path(value) for name, value in files["outputs"].items()}
-    step = Step(job["study"], job["name"], job["settings"], inputs, outputs, job["seed"])
+    cache = Path(files["cache"])
+    step = Step(job["study"], job["name"], job["settings"], inputs, outputs, job["seed"], cache)
     started = time.monotonic()
     try:
         main(step)
     except (InputError, OSError) as error:
-        sys.stderr.write(f"{ERROR_MARK}study '{step.study}': {error}.\n")
+        sys.stderr.write(f"{ERROR_MARK}study '{step.study}': {as_printed(error)}\n")
         sys.exit(1)
     sys.stderr.write(f"{step.name} finished in {time.monotonic() - started:.2f} s\n")

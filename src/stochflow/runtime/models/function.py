@@ -1,0 +1,94 @@
+"""A Python function as a model."""
+
+import faulthandler
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from inspect import Parameter, signature
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from stochflow.errors import InputError
+from stochflow.runtime.models.outputs import RunError, RunTimeoutError
+
+GRACE_SECONDS = 5
+
+
+class _Alarm(BaseException):
+    """No `except Exception` in the user's code catches it."""
+
+
+@cache
+def _module(file: Path) -> ModuleType:
+    """Compiled afresh: Python's cached bytecode misses an edit within the same second."""
+    sys.path.append(str(file.resolve().parent))
+    module = sys.modules[f"model_{file.stem}"] = ModuleType(f"model_{file.stem}")
+    module.__file__ = str(file.resolve())
+    sys.dont_write_bytecode = True
+    faulthandler.enable(sys.__stderr__ or sys.stderr)
+    try:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{file} cannot be loaded; correct it\n{_account(error)}") from None
+    return module
+
+
+def _account(error: BaseException) -> str:
+    """The traceback from the user's own code on."""
+    trace = error.__traceback__
+    return "".join(traceback.format_exception(type(error), error, trace and trace.tb_next)).strip()
+
+
+@contextmanager
+def _time_limit(seconds: float | None) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise _Alarm
+
+    if seconds is None:
+        yield
+        return
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    # Compiled code may never come back to Python to see the signal.
+    faulthandler.dump_traceback_later(
+        seconds + GRACE_SECONDS, file=sys.__stderr__ or sys.stderr, exit=True
+    )
+    try:
+        yield
+    except _Alarm:
+        raise RunTimeoutError(seconds) from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        faulthandler.cancel_dump_traceback_later()
+
+
+class Function:
+    def __init__(self, file: Path, name: str, timeout: float | None) -> None:
+        functions = {key: value for key, value in vars(_module(file)).items() if callable(value)}
+        if name not in functions:
+            listed = ", ".join(key for key in functions if not key.startswith("_")) or "none"
+            raise InputError(f"{file} has no function `{name}`; it has {listed}")
+        self.function: Callable[..., Any] = functions[name]
+        self.label, self.timeout = f"{file.name}:{name}", timeout
+        listed_arguments = signature(self.function).parameters.values()
+        named = [
+            each
+            for each in listed_arguments
+            if each.kind not in (Parameter.VAR_KEYWORD, Parameter.VAR_POSITIONAL)
+        ]
+        self.arguments = [each.name for each in named]
+        self.optional = [each.name for each in named if each.default is not Parameter.empty]
+        self.takes_any = any(each.kind is Parameter.VAR_KEYWORD for each in listed_arguments)
+
+    def __call__(self, arguments: Mapping[str, Any]) -> Any:
+        with _time_limit(self.timeout), np.errstate(all="ignore"):
+            try:
+                return self.function(**arguments)
+            except (Exception, SystemExit) as error:
+                raise RunError(f"it raised {type(error).__name__}\n{_account(error)}") from None
