@@ -34,3 +34,16 @@ studies:
     simulate: {training: 12, signals: 3}
     input_units: g/dL
     output_units: g/dL
+
+  # The first study's field as the conductivity of a wall, through an outside program.
+  wall:
+    kind: propagation
+    inputs: lognormal
+    model:
+      command: ["{{ python }}", $EXAMPLES/wall_solver.py, wall.deck, result.txt]
+      template: $EXAMPLES/wall.deck
+      output: result.txt
+      timeout: 60
+    parameters:
+      source: {normal: [2000, 100]}
+    draws: 100

@@ -13,7 +13,8 @@ from stochflow.runtime.step import Step, run
 def main(step: Step) -> None:
     for name, path in step.outputs.items():
         with atomic(path) as scratch:
-            shutil.copyfile(step.inputs[name], scratch)
+            copy = shutil.copytree if step.inputs[name].is_dir() else shutil.copyfile
+            copy(step.inputs[name], scratch)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ Each carries the format's version and, as notes, what its step chose and measure
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -98,6 +99,25 @@ def read_matrix(path: Path, most_rows: int | None = None) -> Array:
             values[start : start + len(batch)] = batch.to_tensor(row_major=False).to_numpy()
             start += len(batch)
     return values
+
+
+class MatrixRows:
+    """Ranges of rows from a table of floats, with one of its parts in memory at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self.names, self.parts = read_names(path), parts(path)
+        self.edges = np.cumsum([0, *(pq.read_metadata(part).num_rows for part in self.parts)])
+        self._read = lru_cache(1)(read_matrix)
+
+    def __len__(self) -> int:
+        return int(self.edges[-1])
+
+    def between(self, start: int, stop: int) -> Array:
+        first, last = np.searchsorted(self.edges, [start, stop - 1], "right") - 1
+        pieces = zip(self.parts[first : last + 1], self.edges[first:], strict=False)
+        return np.vstack(
+            [self._read(part)[max(start - edge, 0) : stop - edge] for part, edge in pieces]
+        )
 
 
 def _leaves(value: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -39,7 +39,10 @@ class Shelf:
                 records = records.reshape(-1, width)
                 records = records[records[:, 0] < len(points)]
                 rows = records[:, 0].astype(int)
-                same = (records[:, 1 : 1 + size] == points[rows]).all(axis=1)
+                same = (
+                    records[:, 1 : 1 + size].view("<i8")
+                    == np.ascontiguousarray(points[rows], "<f8").view("<i8")
+                ).all(axis=1)
                 if same.any():
                     found.append((rows[same], Runs(names, records[same, 1 + size :])))
         return found

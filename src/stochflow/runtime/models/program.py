@@ -34,9 +34,9 @@ LAUNCHER_VARIABLES = (
     "MPI_LOCAL",
     "MPIR_CVAR_CH3",
 )
-NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|nan|inf(?:inity)?)"
-NUMBERS = rf"{NUMBER}(?:[\s,;]+{NUMBER})*[\s,;]*"
-NAMED = re.compile(rf"([^\W\d][^=:,;\t]*?)\s*[=:,;\s]\s*({NUMBERS})", re.IGNORECASE)
+NUMBER = r"[-+]?(?>(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|nan|inf(?:inity)?)"
+NUMBERS = rf"{NUMBER}(?:[\s,;]+{NUMBER})*+[\s,;]*"
+NAMED = re.compile(rf"([^\W\d](?:[^=:]*(?=[=:])|[^\s,;]*))[\s=:,;]+({NUMBERS})", re.IGNORECASE)
 
 
 def _environment() -> jinja2.Environment:
@@ -173,7 +173,7 @@ def parse_output(path: Path) -> Any:
         raise ValueError("it is empty")
     if all(re.fullmatch(NUMBERS, line, re.IGNORECASE) for line in lines):
         return _numbers(" ".join(lines))
-    named = {match[1]: match[2] for line in lines if (match := NAMED.fullmatch(line))}
+    named = {match[1].strip(): match[2] for line in lines if (match := NAMED.fullmatch(line))}
     if len(named) == len(lines):
         return {name: _numbers(numbers) for name, numbers in named.items()}
     rows = [

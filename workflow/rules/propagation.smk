@@ -1,0 +1,131 @@
+from stochflow.propagation import settings as run_keys
+
+
+include: "propagation_files.smk"
+
+
+wildcard_constraints:
+    propagation=studies_of("propagation"),
+
+
+rule run_model:
+    input:
+        unpack(model_files),
+        from_source("samples.parquet"),
+    output:
+        **run_tables("failures", folder=".staged/"),
+        samples=directory(f"{RUNS}/.staged/samples.parquet"),
+    log:
+        f"{RUNS}/logs/run_model.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(calls_of_model, runs=True)
+    resources:
+        **RESOURCES,
+    params:
+        **step("propagation/run_model.py", run_keys.Runs, seeded=True, runs=True),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule publish_runs:
+    input:
+        **run_tables("samples", "failures", folder=".staged/"),
+    output:
+        **run_tables("failures"),
+        samples=directory(f"{RUNS}/samples.parquet"),
+    log:
+        f"{RUNS}/logs/publish_runs.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
+rule fit_chaos:
+    input:
+        **run_tables("samples", "failures"),
+    output:
+        **run_tables("chaos", "sensitivity"),
+    log:
+        f"{RUNS}/logs/fit_chaos.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 6)
+    resources:
+        **RESOURCES,
+    params:
+        **step("propagation/fit_chaos.py", "parameters", mpi=True),
+    shell:
+        COMMAND
+
+
+rule summarize_runs:
+    input:
+        wanted_tables("samples", "failures", "chaos"),
+    output:
+        **run_tables("statistics", "distributions"),
+    log:
+        f"{RUNS}/logs/summarize_runs.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: study.own_draws // 500_000 + 1)
+    resources:
+        **RESOURCES,
+    params:
+        **step("propagation/summarize_runs.py", run_keys.Statistics, mpi=True),
+    shell:
+        COMMAND
+
+
+rule draw_propagation:
+    input:
+        wanted_tables("samples", "failures", "statistics", "distributions", "sensitivity"),
+    output:
+        figures=report(
+            directory(f"{RUNS}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{propagation}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{RUNS}/logs/draw_propagation.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("propagation/draw_propagation.py", "level"),
+    shell:
+        COMMAND
+
+
+rule report_propagation:
+    input:
+        wanted_tables("failures", "statistics", "chaos", "sensitivity"),
+        from_source("summary.json"),
+        figures=f"{RUNS}/figures",
+    output:
+        summary=f"{RUNS}/summary.json",
+        report=report(
+            f"{RUNS}/report.html",
+            caption="../report/study.rst",
+            category="{propagation}",
+            subcategory="Report",
+        ),
+    log:
+        f"{RUNS}/logs/report_propagation.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("propagation/report_propagation.py", run_keys.PropagationStudy, seeded=True),
+    shell:
+        COMMAND
