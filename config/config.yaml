@@ -45,5 +45,5 @@ studies:
       output: result.txt
       timeout: 60
     parameters:
-      source: {normal: [2000, 100]}
-    draws: 100
+      source: {normal: [2e5, 1e4]}
+    draws: 200

@@ -144,9 +144,9 @@ open('out put.txt', 'x').write(lines[1].decode())"""
 @pytest.mark.parametrize(
     ("code", "keys", "words"),
     [
-        ("sys.exit('mesh is inverted')", {}, "status 1\nmesh is inverted\nIts files are in"),
+        ("sys.exit('mesh is inverted')", {}, "status 1.*skip`\nmesh is inverted\nIts files are in"),
         ("import os; os.abort()", {}, r"ended by a signal \(Aborted\)"),
-        ("print('licence lost')", {"output": "r.txt"}, "it wrote no r.txt\nlicence lost"),
+        ("print('licence lost')", {"output": "r.txt"}, "it wrote no r.txt.*\nlicence lost"),
         ("print('step 1 of 2'); print('y = 2')", {}, "'step 1 of 2' is not numbers"),
         ("print('NaN')", {}, "not finite"),
     ],

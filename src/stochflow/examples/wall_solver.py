@@ -25,6 +25,4 @@ if __name__ == "__main__":
         sys.exit("A conductivity is not positive.")
     flux, temperatures = solve(deck["conductivity"], *deck["thickness"], *deck["source"])
     profile = " ".join(map(str, temperatures))
-    Path(sys.argv[2]).write_text(
-        f"peak = {max(temperatures)}\nflux = {flux}\ntemperature = {profile}\n", "utf-8"
-    )
+    Path(sys.argv[2]).write_text(f"flux = {flux}\ntemperature = {profile}\n", "utf-8")

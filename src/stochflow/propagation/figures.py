@@ -54,8 +54,8 @@ class Figures:
             low, high = np.interp([0.002, 0.998], chances, values)
             margin = self._value(name, "std") * (low == high)
             edges = np.linspace(low - margin, high + margin, bins + 1)
-            below = np.interp(edges, values, chances, 0, 1)
-            below[0] = min(below[0], 0.002)  # many runs may share the lowest value
+            below = np.interp(edges, values, chances)
+            below[0] = min(below[0], max(chances[0], 0.002))  # many runs may share the lowest value
             left.stairs(np.diff(below) / (edges[1] - edges[0]), edges, color=MODEL)
             left.axvspan(*self._interval(name), color=MODEL, alpha=0.12, linewidth=0)
             left.set(xlabel=plain(name), ylabel="Density", ylim=0)

@@ -119,22 +119,20 @@ def _statistics(findings: Findings, settings: Settings) -> Section:
 
 
 def _tails(findings: Findings) -> Section:
-    rows = [
-        {
-            "Output": name,
-            "Statistic": f"{100 * each['argument']:g}% quantile"
-            if key.startswith("quantile")
-            else f"Chance of exceeding {each['argument']:g}",
-            "Estimate": _with_error(each),
-        }
-        for name, own in findings["statistics"].items()
+    labels = {
+        key: f"{100 * each['argument']:g}% quantile"
+        if key.startswith("quantile")
+        else f"Chance of exceeding {each['argument']:g}"
+        for own in findings["statistics"].values()
         for key, each in own.items()
         if each["argument"] is not None
+    }
+    rows = [
+        {"": label}
+        | {name: _with_error(own.get(key)) for name, own in findings["statistics"].items()}
+        for key, label in labels.items()
     ]
-    text = (
-        "Where no run exceeds a threshold, or every run does, the error is given as that of one "
-        "run."
-    )
+    text = "Where no run exceeds a threshold, or every run does, the error is that of one run."
     figures = [
         (
             "distributions",

@@ -88,7 +88,7 @@ class Summary:
             paths["statistics"], {"output": [name for name, _ in rows]} | columns, **notes
         )
 
-        reach = np.log(self.totals[0].runs)
+        reach = np.log(2 * self.totals[0].runs)
         chances = special.expit(np.linspace(-reach, reach, CURVE_POINTS))
         curves = {
             "output": np.repeat(self.outputs, CURVE_POINTS),

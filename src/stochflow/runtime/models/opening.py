@@ -93,7 +93,7 @@ class UserModel:
             data,
             vectorized,
             batch=max(min(settings.batch, VALUES_PER_CALL // rows), 1) if vectorized else 1,
-            skips=self.step.settings.get("on_failure") == "skip",
+            on_failure=self.step.settings.get("on_failure"),
             allows_nonfinite=allows_nonfinite,
             cache=self.step.cache
             / "runs"

@@ -35,11 +35,16 @@ class Runner:
     vectorized: bool
     batch: int
     """Runs that go together in one call."""
-    skips: bool
+    on_failure: str | None
+    """None in a kind that has no such choice."""
     allows_nonfinite: bool
     cache: Path
     """A folder that is this model's alone, as it is now."""
     _widths: list[int] = field(default_factory=list, init=False)
+
+    @property
+    def skips(self) -> bool:
+        return self.on_failure == "skip"
 
     def __call__(self, points: Array) -> Runs:
         """On this rank. A failed run raises an InputError, unless failures are skipped."""
@@ -113,7 +118,10 @@ class Runner:
             return cause
         first, _, output = cause.partition("\n")
         which = "the run" if len(points) == 1 else f"a call of {len(points)} runs, the first"
-        lines = [f"{which} with {self.describe(points[0])} failed: {first}", output, *notes]
+        remedy = "; mend the model or narrow the parameters" + ", or set `on_failure: skip`" * bool(
+            self.on_failure
+        )
+        lines = [f"{which} with {self.describe(points[0])} failed: {first}{remedy}", output, *notes]
         raise InputError("\n".join(filter(None, lines)))
 
     def describe(self, point: Array) -> str:

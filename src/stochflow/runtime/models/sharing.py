@@ -25,7 +25,7 @@ def run_and_keep(
     started = time.perf_counter()
     runs = runner(points)
     if time.perf_counter() - started >= worth * len(rows) and len(runs.failures) < len(rows):
-        good = np.delete(np.arange(len(rows)), list(runs.failures))
+        good = [k for k in range(len(rows)) if k not in runs.failures] if runs.failures else ...
         shelf.add(rows[good], points[good], Runs(runs.names, runs.values[good]))
     return runs
 
