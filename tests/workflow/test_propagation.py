@@ -102,12 +102,13 @@ def test_a_killed_study_repeats_no_finished_run_and_gives_the_same_tables(projec
     configure(project, study=study | {"draws": 24})
     for name in "runs.log", "runs.log.hold":
         (project.folder / name).touch()
-    command = [Path(sys.executable).with_name("stochflow"), "run", "config.yaml", "-c2", "--nolock"]
+    command = [Path(sys.executable).with_name("stochflow"), "run", "config.yaml", "-c2"]
     job = psutil.Popen(command, cwd=project.folder, stderr=subprocess.DEVNULL)
     deadline = time.monotonic() + 120
     while len(list(project.folder.glob("runs.log.waiting*"))) < 2:  # both ranks are within a run
         assert time.monotonic() < deadline
         time.sleep(0.05)
+    assert "cannot be locked" in project.run(succeeds=False)
     for process in [job, *job.children(recursive=True)]:
         process.kill()
     job.wait()

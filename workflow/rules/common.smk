@@ -8,6 +8,7 @@ from stochflow import planning
 from stochflow.config import read_config, validate_config
 from stochflow.errors import ERROR_MARK, InputError
 from stochflow.runtime.files import fingerprint, remove
+from stochflow.runtime.locks import clear_stale_locks
 
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(ROOT / "envs" / "stochflow.yaml")
@@ -33,6 +34,8 @@ def load_config():
 CONFIG = load_config()
 STUDIES = CONFIG.studies
 RESULTS = CONFIG.results_dir.as_posix()
+if workflow.is_main_process:
+    clear_stale_locks(Path(".snakemake"), [f"{RESULTS}/{name}/" for name in STUDIES])
 
 
 def studies_of(kind):
