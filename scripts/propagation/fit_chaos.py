@@ -25,7 +25,9 @@ def main(step: Step) -> None:
         list(laws.marginals.values()), points, values, mapper=partial(parallel.share, step)
     )
     if parallel.IS_ROOT:
-        expansion = Expansion(laws.names, outputs, chaos)
+        expansion = Expansion(
+            laws.names, outputs, chaos.with_failures(len(failed) / notes["draws"])
+        )
         write_object(step.outputs["chaos"], expansion)
         write_table(step.outputs["sensitivity"], expansion.sensitivity())
 

@@ -1,5 +1,6 @@
 """The config file: reading it, validating it, and saying in one sentence what is wrong with it."""
 
+import json
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -20,6 +21,8 @@ from stochflow.homogenization.settings import HomogenizationStudy
 from stochflow.propagation.settings import PropagationStudy
 from stochflow.runtime.settings import Integer, Settings, refuse_placeholders
 from stochflow.surrogate.settings import SurrogateStudy
+
+LONGEST_SETTINGS = 120_000  # Linux passes no argument of over 128 kB to a job
 
 
 def _kind(study: Any) -> str | None:
@@ -87,6 +90,16 @@ class Config(Settings):
                     raise ValueError(
                         f"study '{name}' may overwrite its input {path}; move the file"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _settings_fit_a_command(self) -> Self:
+        for name, study in self.studies.items():
+            if len(json.dumps(study.model_dump(mode="json"))) > LONGEST_SETTINGS:
+                raise ValueError(
+                    f"the settings of study '{name}' pass {LONGEST_SETTINGS:,} characters; move "
+                    "long lists to files, or split it"
+                )
         return self
 
     @model_validator(mode="after")

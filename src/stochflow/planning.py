@@ -9,13 +9,14 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from stochflow.config import Config
 from stochflow.errors import ERROR_MARK, QUOTE_MARK
+from stochflow.runtime.models.trail import unended_runs
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -88,15 +89,32 @@ def launcher(script: Path, ranks: int | None) -> str:
     return f"{ONE_THREAD} {shlex.join(words)}"
 
 
-def recorded_errors(results: Path, since: float) -> list[str]:
-    """For each study, the first error that its failed jobs left in their logs."""
-    sentences: dict[Path, str] = {}
+def recorded_errors(results: Path, since: float) -> dict[str, str]:
+    """By study, the first error that its failed jobs left in their logs."""
+    sentences: dict[str, str] = {}
     for written, log in sorted((log.stat().st_mtime, log) for log in results.glob("*/logs/*.log")):
-        text = log.read_text("utf-8", "replace") if written >= since else ""
+        text, study = log.read_text("utf-8", "replace") if written >= since else "", log.parts[-3]
         if error := RECORDED_ERROR.search(text):
-            sentences.setdefault(log.parent, error[0])
+            sentences.setdefault(study, error[0])
         elif fatal := FATAL_ERROR.search(text):
             cause = "hung past its `timeout`" if fatal[1] else f"crashed ({fatal[2]})"
-            sentence = f"study '{log.parents[1].name}': the model {cause}; {log} shows where"
-            sentences.setdefault(log.parent, f"{ERROR_MARK}{sentence}.")
+            sentences.setdefault(
+                study, f"{ERROR_MARK}study '{study}': the model {cause}; {log} shows where."
+            )
+    return sentences
+
+
+def last_words(results: Path, studies: Iterable[str], since: float) -> list[str]:
+    """Once all jobs are over: their errors, and the runs during which a process ended."""
+    sentences = recorded_errors(results, since)
+    for study in studies:
+        if runs := unended_runs(results / study / ".cache", since):
+            ended = (
+                f"{ERROR_MARK}study '{study}': the process ended within the model; see its logs."
+            )
+            if not (sentence := sentences.get(study, ended)).endswith(("shows where.", "logs.")):
+                continue
+            sentences[study] = "".join(
+                [sentence, *(f"\n{QUOTE_MARK}Under way: {run}" for run in runs[:8])]
+            )
     return list(sentences.values())

@@ -14,8 +14,8 @@ from stochflow.config import validate_config
 from stochflow.errors import InputError
 from stochflow.runtime.models.journal import Shelf
 from stochflow.runtime.models.opening import UserModel
+from stochflow.runtime.models.output_files import parse_output
 from stochflow.runtime.models.outputs import Runs
-from stochflow.runtime.models.program import parse_output
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
 
@@ -138,7 +138,7 @@ assert lines[0] == b'* Tr\\xe4ger {#1}' and sys.argv[1] == '$HOME; x'
 open('out put.txt', 'x').write(lines[1].decode())"""
     runs = program(code, "$HOME; x", template="deck.in.template", output="out put.txt")(POINTS)
     assert runs.values.tolist() == [[1, 3.3], [2, 6.7], [3, 10], [4, 13.3]]
-    assert not list(folder.glob(".cache/scratch/*"))
+    assert not list(folder.glob(".cache/scratch/*/*"))
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ open('out put.txt', 'x').write(lines[1].decode())"""
         ("sys.exit('mesh is inverted')", {}, "status 1.*skip`\nmesh is inverted\nIts files are in"),
         ("import os; os.abort()", {}, r"ended by a signal \(Aborted\)"),
         ("print('licence lost')", {"output": "r.txt"}, "it wrote no r.txt.*\nlicence lost"),
-        ("print('step 1 of 2'); print('y = 2')", {}, "'step 1 of 2' is not numbers"),
+        ("print('step 1 of 2'); print('y = 2')", {}, "is not a row of numbers"),
         ("print('NaN')", {}, "not finite"),
     ],
 )
@@ -171,6 +171,9 @@ child = subprocess.Popen(['sleep', '60']); print(child.pid, flush=True); child.w
     [
         '{"tip": 0.015, "max stress": [2, 3]}',
         "# results\r\ntip = 1.5D-02\r\n\r\nmax stress: 2.0, 3.\r\n",
+        '{"status": "ok", "tip": "0.015", "max stress": [2, 3]}',
+        "tip=0.015 m\nmax stress = 2 3 N/mm2",
+        "tip=1.5-002 max stress=2.,3",
         "\ufefftip\t.015\nmax stress=2 3",
     ],
 )
@@ -186,6 +189,42 @@ def test_named_outputs_in_the_usual_forms(text):
 def test_a_table_gives_an_output_per_column(separator):
     text = "t|u1\n0|1e-3\n1|-2\n".replace("|", separator)
     assert parse_output(Path(written("out", text))) == {"t": [0, 1], "u1": [0.001, -2]}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("tip = 0,015", "could be one number"),
+        ("1,234.5", "could be one number"),
+        ("u,u\n1.0,2.0", "'u' twice"),
+        ("t,u\n#DIV/0!,1\n1,2", "'#DIV/0!,1' is not a row"),
+        ("tip = 1.5x2", "is not numbers"),
+        ("1.5\nerror 7", "'error 7' is not numbers"),
+    ],
+)
+def test_doubtful_output_is_refused(text, words):
+    with pytest.raises(ValueError, match=words):
+        parse_output(Path(written("out", text)))
+
+
+def test_a_run_uses_its_own_copies_and_whole_numbers_stay_whole(folder):
+    for name, text in {"deck.in": "0 0", "deck.in.j2": "{{ n }} {{ a }}", "log": "mine"}.items():
+        written(name, text)
+    written(
+        "s.py",
+        "import sys\nopen(sys.argv[2], 'w')\nn, a = "
+        "open(sys.argv[1]).read().split()\nprint(int(n) * float(a))",
+    )
+    model = opened(
+        model={
+            "command": [sys.executable, "-S", "s.py", "./deck.in", "log"],
+            "template": "deck.in.j2",
+        },
+        parameters={"a": UNIFORM, "n": 20},
+    )
+    runner = model.runner(["a"], {"n": model.step.settings["parameters"]["n"]})
+    assert runner(POINTS[1:2]).values.item() == 40
+    assert (folder / "log").read_text() == "mine"
 
 
 @given(st.integers(0, 150))

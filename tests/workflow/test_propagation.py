@@ -141,4 +141,5 @@ def test_ranks_take_runs_as_they_fall_free_and_each_fault_ends_them_all(project)
     assert "the run with a = 0." in errors["raises"]
     assert "  | ValueError: too stiff" in output
     assert "`timeout` of 0.3 s" in errors["hangs"]
+    assert "  | Under way: the run with a = 0." in output
     assert "the model crashed (Segmentation fault)" in errors["crashes"]

@@ -9,6 +9,7 @@ from stochflow.config import read_config, validate_config
 from stochflow.errors import ERROR_MARK, InputError
 from stochflow.runtime.files import fingerprint, remove
 from stochflow.runtime.locks import clear_stale_locks
+from stochflow.runtime.models.trail import TRAILS
 
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 ENVIRONMENT = str(ROOT / "envs" / "stochflow.yaml")
@@ -153,6 +154,7 @@ def every_output():
 def finish():
     """Remove tables that an earlier config asked for, which would pass for current ones."""
     for name in STUDIES:
+        remove(CONFIG.results_dir / name / ".cache" / TRAILS)
         for table in unwanted_tables(name):
             remove(Path(table))
         if (page := CONFIG.results_dir / name / "report.html").is_file():
@@ -184,6 +186,6 @@ def withdraw_outdated_reports():
 
 
 def explain_failure():
-    for sentence in planning.recorded_errors(CONFIG.results_dir, STARTED):
+    for sentence in planning.last_words(CONFIG.results_dir, STUDIES, STARTED):
         print(sentence, file=sys.stderr)
         logger.disabled = True  # the sentence is the last word

@@ -190,7 +190,7 @@ class Independent:
     def of(cls, parameters: Mapping[str, Any]) -> Self:
         """From the config's form, in which a bare number is a constant."""
         laws = {name: each for name, each in parameters.items() if isinstance(each, Mapping)}
-        constants = {name: float(each) for name, each in parameters.items() if name not in laws}
+        constants = {name: each for name, each in parameters.items() if name not in laws}
         return cls({name: marginal(each) for name, each in laws.items()}, constants)
 
     @property

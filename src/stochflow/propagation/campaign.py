@@ -75,13 +75,13 @@ class Campaign:
         }
         return dict(sorted(named.items(), key=lambda item: item[1]))
 
-    def notes(self, outputs: list[str]) -> dict[str, Any]:
+    def notes(self, parameters: list[str], outputs: list[str]) -> dict[str, Any]:
         files = [*self.settings.model_files, *filter(None, [self.settings.data])]
         rising = {name: values for name, values in self.data.items() if np.all(np.diff(values) > 0)}
         return {
             "draws": self.blocks.draws,
             "sampling": self.settings.sampling,
-            "parameters": list(self.parameters),
+            "parameters": parameters,
             "outputs": outputs,
             "axis": dict(list(rising.items())[:1]),
             "inputs": {str(path): fingerprint(path) for path in files},

@@ -125,9 +125,9 @@ def checks(findings: Findings) -> list[Check]:
     ]
     if chaos := findings["chaos"]:
         advice = (
-            f"No polynomial follows '{chaos['worst_output']}' on these runs. Past "
-            f"{LARGEST_ERROR:.0%} "
-            "it gets no Sobol indices. More `draws` help, unless it jumps or is random itself."
+            f"The chaos is in doubt for '{chaos['worst_output']}', and past {LARGEST_ERROR:.0%} "
+            "it gives no Sobol indices. More `draws` help, unless the output jumps or is random "
+            "itself, or runs fail."
         )
         found.append(
             Check("Variance that the chaos misses", 100 * chaos["worst_error"], 5, advice, "%")

@@ -80,14 +80,13 @@ def write_results(campaign: Campaign, failures: Failures, samples: Path, failed:
         return merged(found, len(points))
 
     outputs = next(filter(None, (finished(block).names for block in range(blocks.count))))
-    if clash := set(outputs) & set(parameters):
-        raise InputError(f"'{min(clash)}' names both a parameter and an output; rename one")
+    labels = [f"{name} (input)" if name in outputs else name for name in parameters]
 
     def write(part: Path, block: int) -> None:
         runs, points = finished(block), campaign.points(block)[:, list(parameters.values())]
         same_outputs(outputs, runs.names or outputs)
         values = runs.values if runs.names else np.full((len(points), len(outputs)), np.nan)
-        write_matrix(part, [*parameters, *outputs], np.hstack([points, values]))
+        write_matrix(part, [*labels, *outputs], np.hstack([points, values]))
 
     parallel.write_parts(campaign.step, samples, write, blocks.count)
     if parallel.IS_ROOT:
@@ -99,5 +98,5 @@ def write_results(campaign: Campaign, failures: Failures, samples: Path, failed:
         write_table(
             failed,
             {"run": np.array(list(failures), dtype=int)} | columns,
-            **campaign.notes(outputs),
+            **campaign.notes(labels, outputs),
         )

@@ -1,7 +1,8 @@
 """A sparse polynomial chaos of a model's runs, its cross-validated error and its Sobol indices."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -41,6 +42,11 @@ class SparseChaos:
             [products(self.polynomials(each), self.terms).T @ self.coefficients for each in chunks]
         )
 
+    def with_failures(self, share: float) -> Self:
+        """Where runs failed, the chaos is a guess. They tend to be the extreme ones, and a tail
+        holds about five times its share of the variance."""
+        return replace(self, sway=self.sway + 5 * share)
+
     @property
     def is_sound(self) -> Array:
         """Whether an output's chaos is close enough to say anything about it."""
@@ -56,7 +62,8 @@ class SparseChaos:
 
     @property
     def mean_error(self) -> Array:
-        return np.asarray(np.sqrt(self.error * self.variance / self.runs) + 1e-14 * abs(self.mean))
+        share = np.sqrt(self.error / self.runs) + self.sway / 2
+        return np.asarray(share * np.sqrt(self.variance) + 1e-14 * abs(self.mean))
 
     @property
     def share_error(self) -> Array:

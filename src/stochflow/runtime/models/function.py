@@ -25,9 +25,14 @@ class _Alarm(BaseException):
 
 
 @cache
-def _module(file: Path) -> ModuleType:
-    """Compiled afresh: Python's cached bytecode misses an edit within the same second."""
-    sys.path.append(str(file.resolve().parent))
+def _module(file: Path) -> tuple[ModuleType, list[Path]]:
+    """With the user's own files that it imports.
+
+    It is compiled afresh: Python's cached bytecode misses an edit within the same second.
+    """
+    scripts = str(Path(sys.argv[0]).parent)  # ours, which mpi4py puts first
+    sys.path[:] = [*(each for each in sys.path if each != scripts), str(file.resolve().parent)]
+    before = set(sys.modules)
     module = sys.modules[f"model_{file.stem}"] = ModuleType(f"model_{file.stem}")
     module.__file__ = str(file.resolve())
     sys.dont_write_bytecode = True
@@ -36,7 +41,9 @@ def _module(file: Path) -> ModuleType:
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"{file} cannot be loaded; correct it\n{_account(error)}") from None
-    return module
+    loaded = (getattr(sys.modules[name], "__file__", None) for name in set(sys.modules) - before)
+    installed = sys.prefix, sys.base_prefix, str(Path(__file__).parents[2])
+    return module, sorted(Path(each) for each in loaded if each and not each.startswith(installed))
 
 
 def _account(error: BaseException) -> str:
@@ -70,7 +77,8 @@ def _time_limit(seconds: float | None) -> Iterator[None]:
 
 class Function:
     def __init__(self, file: Path, name: str, timeout: float | None) -> None:
-        functions = {key: value for key, value in vars(_module(file)).items() if callable(value)}
+        module, self.imported = _module(file)
+        functions = {key: value for key, value in vars(module).items() if callable(value)}
         if name not in functions:
             listed = ", ".join(key for key in functions if not key.startswith("_")) or "none"
             raise InputError(f"{file} has no function `{name}`; it has {listed}")

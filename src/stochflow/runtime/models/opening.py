@@ -14,6 +14,7 @@ from stochflow.runtime.models.program import Program
 from stochflow.runtime.models.runner import Runner, Solver
 from stochflow.runtime.models.settings import Running
 from stochflow.runtime.models.stand_in import StandIn
+from stochflow.runtime.models.trail import TRAILS, Trail
 from stochflow.runtime.step import Step
 
 if TYPE_CHECKING:
@@ -37,7 +38,9 @@ class UserModel:
         elif model.study:
             self.solver = StandIn(model.study, step.inputs[key])
         else:
-            self.solver = Program(model, settings.files or [], step.cache / "scratch", timeout)
+            self.solver = Program(
+                model, settings.files or [], step.cache / "scratch" / f"{step.name}-{key}", timeout
+            )
 
     def data(self, table: "Table", filled: Sequence[str]) -> dict[str, Array]:
         """The table's columns for the arguments that are not `filled` otherwise. Gaps are NaN."""
@@ -95,6 +98,7 @@ class UserModel:
             batch=max(min(settings.batch, VALUES_PER_CALL // rows), 1) if vectorized else 1,
             on_failure=self.step.settings.get("on_failure"),
             allows_nonfinite=allows_nonfinite,
+            trail=Trail(self.step.cache / TRAILS) if isinstance(solver, Function) else None,
             cache=self.step.cache
             / "runs"
             / self._identity([columns, constants, [*names, *inputs]], data),
@@ -117,6 +121,7 @@ class UserModel:
         """Of all that decides a run's outputs, besides its point."""
         settings = self.settings
         files = [self.step.inputs[self.key]] if settings.model.study else settings.model_files
+        files = [*files, *(self.solver.imported if isinstance(self.solver, Function) else [])]
         model = settings.model.model_dump(mode="json", exclude={"timeout", "cores"})
         described = [
             model,

@@ -1,6 +1,6 @@
 """What a model gives back, as a row of numbers per run under the outputs' names."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,7 +35,8 @@ class Runs:
 
 def as_runs(result: Any, count: int | None) -> Runs:
     """From a model's result for `count` draws at once or, with None, for one plain draw."""
-    named = result if isinstance(result, Mapping) else {LONE_OUTPUT: result}
+    is_named = isinstance(result, Mapping) or hasattr(result, "columns")  # as a DataFrame is
+    named = dict(result.items()) if is_named else {LONE_OUTPUT: result}
     if result is None or not named:
         raise InputError("the model returned nothing; end it with `return` and its outputs")
     blocks = {str(name): _block(str(name), value, count) for name, value in named.items()}
@@ -87,13 +88,15 @@ def merged(parts: list[tuple[Array, Runs]], count: int) -> Runs:
     return Runs(first.names, values, dict(sorted(failures.items())))
 
 
-def same_outputs(names: list[str], others: list[str]) -> None:
+def same_outputs(
+    names: list[str], others: list[str], which: Callable[[], str] = lambda: "another"
+) -> None:
     if names != others:
         first, second = (
             f"{len(each)} ({', '.join(each[:3])}{', …' * (len(each) > 3)})"
             for each in (names, others)
         )
         raise InputError(
-            f"the model gave {first} outputs in one run and {second} in another; make every run "
+            f"the model gave {first} outputs in one run and {second} in {which()}; make every run "
             "give the same ones, in the same order"
         )

@@ -78,7 +78,14 @@ def _distribution(value: Any) -> float | dict[str, list[float]]:
 
 
 Distribution = Annotated[float | dict[str, list[float]], BeforeValidator(_distribution)]
-Parameters = dict[str, Distribution]
+
+
+def _parameter(value: Any) -> Any:
+    """A whole number stays one, for a solver that reads a count."""
+    return value if type(value) is int else _distribution(value)
+
+
+Parameters = dict[str, Annotated[int | float | dict[str, list[float]], BeforeValidator(_parameter)]]
 
 
 def uncertain(parameters: Parameters) -> list[str]:

@@ -1,8 +1,6 @@
 """An outside program as a model: templates in, a run in a folder of its own, numbers out."""
 
-import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -20,6 +18,7 @@ import numpy as np
 import psutil
 
 from stochflow.errors import InputError
+from stochflow.runtime.models.output_files import parse_output
 from stochflow.runtime.models.outputs import RunError, RunTimeoutError
 from stochflow.runtime.models.settings import Model
 
@@ -34,9 +33,7 @@ LAUNCHER_VARIABLES = (
     "MPI_LOCAL",
     "MPIR_CVAR_CH3",
 )
-NUMBER = r"[-+]?(?>(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|nan|inf(?:inity)?)"
-NUMBERS = rf"{NUMBER}(?:[\s,;]+{NUMBER})*+[\s,;]*"
-NAMED = re.compile(rf"([^\W\d](?:[^=:]*(?=[=:])|[^\s,;]*))[\s=:,;]+({NUMBERS})", re.IGNORECASE)
+SCRIPTS = {".py", ".sh", ".bash", ".r", ".m", ".jl", ".pl", ".rb", ".js", ".lua", ".tcl", ".jar"}
 
 
 def _environment() -> jinja2.Environment:
@@ -53,16 +50,30 @@ class Program:
     takes_any = False
 
     def __init__(self, model: Model, files: Sequence[Path], scratch: Path, timeout: float | None):
-        self.model, self.files, self.scratch, self.timeout = model, files, scratch, timeout
+        self.model, self.scratch, self.timeout = model, scratch, timeout
         self.label, self.arguments = "the command and its templates", list[str]()
-        copied = [path.name for path in files] + list(model.run_files)
-        if len(set(copied)) < len(files) + len(model.template or []):
-            raise InputError("two of `files` and `template` have the same name; rename one")
+        shutil.rmtree(scratch, ignore_errors=True)  # of an earlier job
+        # Code runs in its place, beside what it imports. A run might write to any other file.
+        named = model.program_files
+        code = {
+            k: path
+            for k, path in named.items()
+            if not k
+            or path.suffix.lower() in SCRIPTS
+            or (os.access(path, os.X_OK) and not path.suffix)
+        }
+        self.files = list(dict.fromkeys([*files, *(named[k] for k in named if k not in code)]))
+        copied = [path.name for path in self.files] + list(model.run_files)
+        if len(set(copied)) < len(self.files) + len(model.template or []):
+            raise InputError(
+                "two of the program's files and templates have the same name; rename one"
+            )
+        paths = {k: path.name for k, path in named.items()} | {
+            k: str(path.absolute()) for k, path in code.items()
+        }
         self.words = [
-            str(model.program_files[place].absolute())
-            if place in model.program_files and word not in copied
-            else self._template(word, "`command`")
-            for place, word in enumerate(model.command or [])
+            paths.get(k) or model.in_run_folder(word) or self._template(word, "`command`")
+            for k, word in enumerate(model.command or [])
         ]
         self.templates = {
             # Bytes pass through as they are, whatever the solver's encoding.
@@ -161,33 +172,3 @@ def _ending(log: Path) -> str:
     with log.open("rb") as file:
         file.seek(max(log.stat().st_size - SHOWN_BYTES, 0))
         return "\n".join(file.read().decode(errors="replace").splitlines()[-SHOWN_LINES:])
-
-
-def parse_output(path: Path) -> Any:
-    """JSON, bare numbers, lines of `name = numbers`, or a table with a header."""
-    text = path.read_text("utf-8-sig", "replace").strip()
-    if text.startswith(("{", "[")):
-        return json.loads(text)
-    lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
-    if not lines:
-        raise ValueError("it is empty")
-    if all(re.fullmatch(NUMBERS, line, re.IGNORECASE) for line in lines):
-        return _numbers(" ".join(lines))
-    named = {match[1].strip(): match[2] for line in lines if (match := NAMED.fullmatch(line))}
-    if len(named) == len(lines):
-        return {name: _numbers(numbers) for name, numbers in named.items()}
-    rows = [
-        re.split(r"\s*[,;\t]\s*" if re.search("[,;\t]", lines[0]) else r"\s+", line)
-        for line in lines
-    ]
-    for line, row in zip(lines[1:] or lines, rows[1:] or rows, strict=True):
-        if len(row) != len(rows[0]) or not re.fullmatch(NUMBERS, line, re.IGNORECASE):
-            odd = (
-                next((each for each in lines if not NAMED.fullmatch(each)), line) if named else line
-            )
-            raise ValueError(f"'{odd[:60]}' is not numbers, `name = number` or a row of a table")
-    return {name.strip('"'): _numbers(" ".join(cells)) for name, *cells in zip(*rows, strict=True)}
-
-
-def _numbers(text: str) -> list[float]:
-    return [float(each.replace("d", "e")) for each in re.findall(NUMBER, text.lower())]

@@ -1,6 +1,7 @@
 """Running a model at points: filling its arguments by name, and dealing with failed runs."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,7 +10,15 @@ import numpy as np
 
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.models.outputs import RunError, Runs, RunTimeoutError, as_runs, merged
+from stochflow.runtime.models.outputs import (
+    RunError,
+    Runs,
+    RunTimeoutError,
+    as_runs,
+    merged,
+    same_outputs,
+)
+from stochflow.runtime.models.trail import Trail
 
 SHOWN_PARAMETERS = 20
 
@@ -38,9 +47,10 @@ class Runner:
     on_failure: str | None
     """None in a kind that has no such choice."""
     allows_nonfinite: bool
+    trail: Trail | None
     cache: Path
     """A folder that is this model's alone, as it is now."""
-    _widths: list[int] = field(default_factory=list, init=False)
+    _first_outputs: list[str] = field(default_factory=list, init=False)
 
     @property
     def skips(self) -> bool:
@@ -70,7 +80,8 @@ class Runner:
     def _attempt(self, points: Array, is_part: bool = False) -> Runs:
         """Halves a call that fails, down to the runs that cause it."""
         try:
-            return self._call(points)
+            with self.trail.within(self._which(points)) if self.trail else nullcontext():
+                return self._alike(points, self._call(points))
         except RunError as error:
             if len(points) == 1 or (isinstance(error, RunTimeoutError) and not self.skips):
                 text = self._failure(points, str(error), *getattr(error, "__notes__", []))
@@ -97,16 +108,23 @@ class Runner:
         arguments |= {
             name: points[:, place].reshape(count, -1).copy() for name, place in self.columns.items()
         }
-        arguments |= {name: np.full((count, 1), value) for name, value in self.constants.items()}
-        runs = as_runs(self.solver(arguments), count)
-        if count > 1 and not self._widths:
+        arguments |= {
+            name: np.full((count, 1), value, float) for name, value in self.constants.items()
+        }
+        return as_runs(self.solver(arguments), count)
+
+    def _alike(self, points: Array, runs: Runs) -> Runs:
+        if not self._first_outputs:
             self._refuse_squares(points, runs)
+            self._first_outputs.extend(runs.names)
+        same_outputs(self._first_outputs, runs.names, lambda: self._which(points))
         return runs
 
     def _refuse_squares(self, points: Array, runs: Runs) -> None:
         """Shapes (draws,) and (draws, 1) broadcast to a square, with no error."""
-        self._widths.append(len(runs.names))
-        if len(runs.names) >= len(points) and len(self._call(points[:1]).names) != len(runs.names):
+        if len(runs.names) >= len(points) > 1 and len(self._call(points[:1]).names) != len(
+            runs.names
+        ):
             raise InputError(
                 f"the output of {self.solver.label} has shape {runs.values.shape} for "
                 f"{len(points)} draws, and grows with them both ways; parameters have shape "
@@ -117,18 +135,21 @@ class Runner:
         if self.skips:
             return cause
         first, _, output = cause.partition("\n")
-        which = "the run" if len(points) == 1 else f"a call of {len(points)} runs, the first"
         remedy = "; mend the model or narrow the parameters" + ", or set `on_failure: skip`" * bool(
             self.on_failure
         )
-        lines = [f"{which} with {self.describe(points[0])} failed: {first}{remedy}", output, *notes]
+        lines = [f"{self._which(points)} failed: {first}{remedy}", output, *notes]
         raise InputError("\n".join(filter(None, lines)))
+
+    def _which(self, points: Array) -> str:
+        which = "the run" if len(points) == 1 else f"a call of {len(points)} runs, the first"
+        return f"{which} with {self.describe(points[0])}"
 
     def describe(self, point: Array) -> str:
         values = [
             f"{name} = {point[place].item()!r}"
             if isinstance(place, int)
             else f"{name} = [{', '.join(f'{each:.6g}' for each in point[place][:3])}, …]"
-            for name, place in self.columns.items()
+            for name, place in list(self.columns.items())[:SHOWN_PARAMETERS]
         ]
-        return ", ".join(values[:SHOWN_PARAMETERS]) + ", …" * (len(values) > SHOWN_PARAMETERS)
+        return ", ".join(values) + ", …" * (len(self.columns) > SHOWN_PARAMETERS)

@@ -91,13 +91,22 @@ class Model(Settings):
             path.stem if path.suffix in endings else path.name: path for path in self.template or []
         }
 
+    def in_run_folder(self, word: str) -> str | None:
+        """A run's own copy of the template or output that a word of the command names."""
+        own = {path.resolve(): name for name, path in self.run_files.items()}
+        own |= {path.with_name(name): name for path, name in own.items()}
+        own |= {
+            Path(name).resolve(): name for name in [*self.run_files, *filter(None, [self.output])]
+        }
+        return own.get(Path(os.path.realpath(os.path.expanduser(word))))  # noqa: PTH111
+
     @property
     def program_files(self) -> dict[int, Path]:
-        """The command's words that name the user's files, by their place."""
+        """The command's other words that name the user's files, by their place."""
         return {
             place: existing_file(Path(word))
             for place, word in enumerate(self.command or [])
-            if word not in {*self.run_files, self.output}
+            if not self.in_run_folder(word)
             and (word.startswith("$EXAMPLES/") or os.path.isfile(os.path.expanduser(word)))  # noqa: PTH111, PTH113  a long word would raise
         }
 
@@ -106,7 +115,8 @@ class Model(Settings):
         files = [self.source[0]] if self.function else [*self.program_files.values()]
         for file in files:
             files += [each for each in _neighbours(file, files[0].parent) if each not in files]
-        return files + (self.template or [])
+        installed = self.command and 0 not in self.program_files and shutil.which(self.command[0])
+        return [*files, *(self.template or []), *([Path(installed)] if installed else [])]
 
 
 def _neighbours(file: Path, root: Path) -> list[Path]:
