@@ -1,19 +1,176 @@
-"""The config keys of a surrogate study."""
+"""The config keys of a surrogate study, grouped by the step that they affect."""
 
+from math import prod
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
-from stochflow.runtime.models.priors import Parameters
-from stochflow.runtime.models.settings import Running
-from stochflow.runtime.settings import AnyCase, Study
+from stochflow.runtime.models.priors import Parameters, uncertain
+from stochflow.runtime.models.settings import Model, OnFailure, Running
+from stochflow.runtime.settings import (
+    WHOLE,
+    AnyCase,
+    Hyphenated,
+    InputFile,
+    Integer,
+    OneOrMore,
+    Settings,
+    Study,
+    TableFormat,
+)
+
+MOST_VARIABLES = 6
+MOST_NODES = 500
+MOST_POINTS = 200_000
+MOST_DEGREE = 20
 
 
-class SurrogateStudy(Running, Study):
+def _counts(value: Any) -> Any:
+    """Checked here, since the errors of a union would name its members."""
+    if isinstance(value, dict):
+        return {name: _count(each) for name, each in value.items()}
+    return [_count(each) for each in value] if isinstance(value, list) else _count(value)
+
+
+def _count(value: Any) -> int:
+    text = str(value).strip().removesuffix(".0")
+    if not (text.isdecimal() and len(text) < 9 and 2 <= int(text) <= MOST_NODES):
+        raise ValueError(f"{text[:60]!r} will not do; write a whole number from 2 to {MOST_NODES}")
+    return int(text)
+
+
+def _triple(value: Any) -> Any:
+    if isinstance(value, dict):
+        named = {str(key).upper(): each for key, each in value.items()}
+        value = [named[key] for key in "MKL"] if sorted(named) == ["K", "L", "M"] else None
+    elif value is None:
+        return None
+    if not isinstance(value, list | tuple) or len(value) != 3:
+        raise ValueError("write three numbers, as [M, K, L]")
+    return value
+
+
+Degree = Annotated[int, Field(ge=0, le=MOST_VARIABLES * MOST_NODES), WHOLE]
+DenominatorDegree = Annotated[int, Field(ge=0, le=MOST_DEGREE), WHOLE]
+
+
+class Domain(Settings):
+    parameters: Parameters = Field(
+        description="A distribution, whose range the surrogate covers, or a constant for each."
+    )
+    nodes: Annotated[int | list[int] | dict[str, int], BeforeValidator(_counts)] = Field(
+        description="Points per variable: one number, or one for each as a list or by name."
+    )
+
+    @property
+    def variables(self) -> list[str]:
+        return uncertain(self.parameters)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        if isinstance(self.nodes, dict):
+            return tuple(self.nodes[name] for name in self.variables)
+        return tuple(
+            [self.nodes] * len(self.variables) if isinstance(self.nodes, int) else self.nodes
+        )
+
+    @model_validator(mode="after")
+    def _is_a_grid(self) -> Self:
+        names = self.variables
+        if not 1 <= len(names) <= MOST_VARIABLES:
+            raise ValueError(
+                f"{len(names)} of the `parameters` vary, and a surrogate takes 1 to "
+                f"{MOST_VARIABLES}; write a range as {{uniform: [0, 1]}} and a constant as a number"
+            )
+        misnamed = isinstance(self.nodes, dict) and set(self.nodes) != set(names)
+        if misnamed or len(self.shape) != len(names):
+            raise ValueError(f"`nodes` needs one number, or one for each of {', '.join(names)}")
+        if prod(self.shape) > MOST_POINTS:
+            raise ValueError(
+                f"the grid has {prod(self.shape):,} points, and the limit is {MOST_POINTS:,}; "
+                "lower `nodes`"
+            )
+        return self
+
+
+class Evaluating(OnFailure, TableFormat):
+    data: InputFile | None = Field(
+        None, description="A table whose columns fill other arguments, giving an output per row."
+    )
+    validation: Integer = Field(
+        0, ge=0, le=MOST_POINTS, description="Further runs at random points, to measure the error."
+    )
+
+
+class Returning(OnFailure, TableFormat):
+    results: InputFile | None = Field(
+        None, description="In place of a `model`: a copy of grid.csv, with a column per output."
+    )
+    outputs: OneOrMore[str] | None = Field(
+        None, description="The columns of `results` to fit. By default, all that hold results."
+    )
+
+
+class Fitting(Settings):
+    method: Hyphenated[Literal["pade-legendre", "collocation"]] = Field(
+        "pade-legendre", description="A ratio of polynomials where the data are rough, or never."
+    )
+    choice: AnyCase[Literal["balanced", "paper"]] = Field(
+        "balanced", description="The paper takes the front's most accurate member, poles or not."
+    )
+    norms: AnyCase[Literal["discrete", "exact"]] = Field(
+        "discrete", description="The paper's are exact, and do not interpolate the data."
+    )
+    orders: Annotated[tuple[Degree, Degree, DenominatorDegree] | None, BeforeValidator(_triple)] = (
+        Field(None, description="`[M, K, L]`, in place of the automatic choice.")
+    )
+    max_denominator: DenominatorDegree | None = Field(
+        None, description="Highest L tried. By default 12, 8, 6 or 4 for 1 to 4 variables, then 2."
+    )
+    smoother: Integer = Field(
+        0, ge=0, le=10_000, description="Steps from the choice towards the front's smooth end."
+    )
+    limit: bool = Field(
+        True,
+        description="Whether the balanced choice keeps rough outputs in their plausible range.",
+    )
+
+
+class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
     kind: AnyCase[Literal["surrogate"]] = Field(description="The kind of study.")
-    parameters: Parameters = Field(description="A distribution or a constant for each.")
+    model: Model | None = Field(  # type: ignore[assignment]
+        None, description="`FILE.py:NAME` or `{command: …}`. Without one, the grid is written."
+    )
+    predict: InputFile | None = Field(None, description="A table of points to evaluate.")
+
+    @property
+    def has_runs(self) -> bool:
+        return bool(self.model or self.results)
+
+    @property
+    def calls(self) -> int:
+        """Of the model, which ranks share."""
+        at_once = self.batch if self.model and not self.model.command and self.vectorized else 1
+        return -(-max(prod(self.shape), self.validation) // at_once)
 
     @property
     def user_files(self) -> list[Path]:
-        return self.model_files
+        return [*self.model_files, *filter(None, [self.data, self.results, self.predict])]
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        if self.model and (self.results or self.outputs):
+            raise ValueError(
+                "`results` and `outputs` take the place of a `model`; remove them, or it"
+            )
+        if not self.model and (self.data or self.validation):
+            raise ValueError("`data` and `validation` need a `model`; add it, or remove them")
+        if self.method == "collocation" and (self.orders or self.smoother):
+            raise ValueError(
+                "collocation has no `orders` and no `smoother` member; remove them, or the `method`"
+            )
+        table = self.results
+        if table and table.name == "grid.csv" and (table.parent / "logs/lay_grid.log").exists():
+            raise ValueError(f"a run may overwrite {table}; move your `results` out of its folder")
+        return self

@@ -1,0 +1,69 @@
+"""A study's grid, in its variables' own units, and the table of its runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array
+from stochflow.numerics.distributions import Independent
+from stochflow.numerics.rational import Box
+from stochflow.runtime.files import fingerprint
+from stochflow.runtime.models.outputs import Runs
+from stochflow.runtime.tables import write_matrix
+from stochflow.surrogate.methods.domain import covering_box
+from stochflow.surrogate.methods.grid import Grid
+from stochflow.surrogate.settings import Domain
+
+MOST_VALUES = 100_000_000
+MOST_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    variables: list[str]
+    constants: Mapping[str, float]
+    box: Box
+    grid: Grid
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        domain = Domain(parameters=settings["parameters"], nodes=settings["nodes"])
+        laws = Independent.of(domain.parameters)
+        return cls(laws.names, laws.constants, covering_box(laws.marginals), Grid(domain.shape))
+
+    @property
+    def points(self) -> Array:
+        return self.box.from_unit(self.grid.points)
+
+    @property
+    def axes(self) -> list[Array]:
+        return [np.unique(column) for column in self.points.T]
+
+    def describe(self, point: Array) -> str:
+        return ", ".join(f"{name} = {x:.9g}" for name, x in zip(self.variables, point, strict=True))
+
+    def write_runs(self, path: Path, points: Array, runs: Runs, **notes: Any) -> None:
+        """The points and a column per output. The first failures go in the notes."""
+        if not runs.names:
+            raise InputError(f"every run failed, the first because {runs.failures[0]}")
+        if shared := set(runs.names) & set(self.variables):
+            raise InputError(f"`{shared.pop()}` is both a variable and an output; rename one")
+        if runs.values.size > MOST_VALUES:
+            raise InputError(
+                f"the runs give {runs.values.size:,} values, and the limit is {MOST_VALUES:,}; "
+                "lower `nodes`, or return fewer outputs"
+            )
+        failures = [
+            {"point": self.describe(points[row]), "cause": cause}
+            for row, cause in list(runs.failures.items())[:MOST_LISTED]
+        ]
+        names, values = [*self.variables, *runs.names], np.hstack([points, runs.values])
+        write_matrix(path, names, values, failed=len(runs.failures), failures=failures, **notes)
+
+
+def fingerprints(paths: list[Path]) -> dict[str, str]:
+    return {path.name: fingerprint(path) for path in paths}

@@ -1,0 +1,153 @@
+"""The words of a surrogate study's report."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from stochflow.runtime.report import Report, Section
+from stochflow.surrogate.findings import Findings, checks
+
+Settings = Mapping[str, Any]
+MOST_SHOWN = 20
+
+
+def surrogate_report(findings: Findings, settings: Settings) -> Report:
+    if not findings["outputs"]:
+        return Report(_next_steps(findings), False, [], [_domain(findings)], findings)
+    sections = [_fits(findings), _choice(findings, settings), _domain(findings)]
+    if findings["failed"] or findings["validation"]["failed"]:
+        sections.insert(0, _failures(findings))
+    return Report(_answer(findings), False, checks(findings), sections, findings)
+
+
+def _next_steps(findings: Findings) -> str:
+    return (
+        f"There is no surrogate yet. Run your model at the {findings['nodes']:,} points in "
+        f"`{findings['grid']}`. Save a copy of that table outside the results folder, with a "
+        "column added for each output. Then add `results: YOUR_TABLE.csv` to the study, and run it "
+        "again."
+    )
+
+
+def _answer(findings: Findings) -> str:
+    count, rational = findings["outputs"], findings["rational"]
+    text = f"A surrogate from {findings['nodes'] - findings['failed']:,} runs"
+    if count == 1:
+        fit = findings["fits"][0]
+        orders = f"(M, K, L) = ({fit['M']}, {fit['K']}, {fit['L']})"
+        text += f": a ratio of polynomials with {orders}." if rational else ": a polynomial."
+        text += f" The data's roughness is {fit['roughness']:.3g}. The mean error is"
+    else:
+        text += (
+            f". Of its {count:,} outputs, {rational:,} take a ratio of polynomials and "
+            f"{count - rational:,} a polynomial. The worst mean error, of "
+            f"{findings['worst_output']}, is"
+        )
+    text += f" estimated at {100 * findings['relative_error']:.2g}% of the output's range."
+    if (measured := findings["measured_relative_error"]) is not None:
+        runs = findings["validation"]["count"] - findings["validation"]["failed"]
+        text += f" Measured on {runs:,} further runs, it is at most {100 * measured:.2g}%."
+    return text
+
+
+def _fits(findings: Findings) -> Section:
+    text = (
+        "Errors are absolute, between the nodes. The data cannot tell where in a gap a jump lies, "
+        "so the largest error there is the jump's height, and the mean falls with the gap's width. "
+        "A feature that no node touches is in neither estimate. Roughness is the share by which "
+        "the polynomial of full degree varies more than the data: above 1 for a step."
+    )
+    fits = findings["fits"]
+    if findings["outputs"] > MOST_SHOWN:
+        text += f" These are the worst {MOST_SHOWN} outputs, and fits.parquet has all."
+        fits = sorted(fits, key=lambda row: -row["mean_error"] / (row["range"] or float("inf")))
+    errors = {"mean_error": "Mean error, estimated", "largest_error": "Largest, estimated"}
+    if findings["measured_relative_error"] is not None:
+        errors |= {
+            "measured_mean_error": "Mean, measured",
+            "measured_largest_error": "Largest, measured",
+        }
+    rows = [
+        {"Output": row["output"], "M, K, L": f"{row['M']}, {row['K']}, {row['L']}"}
+        | {"Roughness": f"{row['roughness']:.3g}", "Range": row["range"]}
+        | {title: f"{row[key]:.2g}" for key, title in errors.items()}
+        for row in fits[:MOST_SHOWN]
+    ]
+    figures = [
+        ("response", "Along the grid line on which each output varies most, worst output first."),
+        ("surface", "The worst output over its two most varied variables. Dots mark the nodes."),
+        ("outputs", "Every output's estimated error, and the degree of its denominator."),
+    ]
+    return Section("The surrogate", text, rows, figures)
+
+
+def _choice(findings: Findings, settings: Settings) -> Section:
+    text = (
+        "M and L are the degrees of numerator and denominator, and K degrees above M fix the "
+        "latter. "
+    )
+    if settings["method"] == "collocation":
+        text += "Collocation was asked for, so L = 0."
+    elif settings["orders"]:
+        text += "They were fixed in the config."
+    elif settings["choice"] == "paper":
+        text += (
+            "The paper's front weighs e_L2 against e_SI, and starts at the most accurate member."
+        )
+    else:
+        text += (
+            "Smooth data get the polynomial through them. For rough data, the front holds the "
+            "candidates that no other beats both in misfit at the nodes and in excursion between "
+            "them. Each member is proved to have no pole, and the choice balances the two."
+        )
+    if findings["limited"]:
+        text += " Rough outputs are cut off at the range that their data make plausible."
+    if settings["smoother"]:
+        text += f" The member {settings['smoother']} further on was asked for, or else the last."
+    figures = [
+        (
+            "front",
+            "The worst output's candidates. The key smoother moves the choice down the front.",
+        ),
+        ("spectrum", "Legendre coefficients of its data: a steady fall means smooth data."),
+    ]
+    return Section("The choice", text, figures=figures)
+
+
+def _domain(findings: Findings) -> Section:
+    text = (
+        "The nodes are Gauss-Lobatto points, and a point outside these ranges is an error. An "
+        "unbounded distribution is cut where it leaves out a probability of 10⁻⁹."
+    )
+    if (rounding := findings.get("rounding", 0)) > 1e-9:
+        text += (
+            f" The table's coordinates are off the nodes by up to {100 * rounding:.2g}% of a gap. "
+            "Its results are taken to belong to the nodes themselves."
+        )
+    rows = [
+        {
+            "Variable": row["variable"],
+            "From": f"{row['lower']:.9g}",
+            "To": f"{row['upper']:.9g}",
+            "Scale": "logarithmic" if row["logarithmic"] else "linear",
+            "Nodes": row["nodes"],
+        }
+        for row in findings["domain"]
+    ]
+    return Section("The domain", text, rows, [("nodes", "The nodes of each variable.")])
+
+
+def _failures(findings: Findings) -> Section:
+    validation = findings["validation"]
+    text = f"{findings['failed']:,} of {findings['nodes']:,} nodes failed, and were filled in."
+    if validation["failed"]:
+        text += f" {validation['failed']:,} validation runs failed, and are left out."
+    rows = [
+        {"Point": row["point"], "Cause": _gist(row["cause"])}
+        for row in [*findings["failures"], *validation["failures"]][:MOST_SHOWN]
+    ]
+    return Section("Failed runs", text, rows)
+
+
+def _gist(cause: str) -> str:
+    first, *output = cause.strip().splitlines()
+    return ": ".join([first, *output[-1:]])[:300]
