@@ -117,7 +117,8 @@ class FitFigures:
             if self.fits["pole"][output]:
                 axis.set_ylim(whole.min() - np.ptp(whole), whole.max() + np.ptp(whole))
             axis.set(xscale=_scale(self.layout, k), xlabel=plain(self.layout.variables[k]))
-            axis.set(ylabel=self._name(output), title=title)
+            axis.set_ylabel(self._name(output))
+            axis.set_title(title, loc="right")
         legend_above(figure, *axes)
         return figure
 
@@ -180,7 +181,9 @@ class FitFigures:
         orders = ", ".join(str(own[key][chosen][0]) for key in "MKL")
         for axis, (first, second, *labels) in zip(axes, planes, strict=True):
             x, y = (own[key].clip(own[key][own[key] > 0].min(initial=1)) for key in (first, second))
-            axis.loglog(x[~poles], y[~poles], ".", color=MUTED, ms=3, mew=0, label="Candidates")
+            # Collocation's e_L2 is rounding, and would squeeze all others against the edge.
+            shown = ~poles & (x > 1e-11 * np.median(x))
+            axis.loglog(x[shown], y[shown], ".", color=MUTED, ms=3, mew=0, label="Candidates")
             joined = "o-" if axis is axes[0] else "o"
             axis.plot(x[members], y[members], joined, color=MODEL, ms=3, label="Front")
             ring = {"color": DATA, "mfc": "none", "ms": 9, "label": f"Chosen: ({orders})"}

@@ -35,18 +35,25 @@ def _answer(findings: Findings) -> str:
         fit = findings["fits"][0]
         orders = f"(M, K, L) = ({fit['M']}, {fit['K']}, {fit['L']})"
         text += f": a ratio of polynomials with {orders}." if rational else ": a polynomial."
-        text += f" The data's roughness is {fit['roughness']:.3g}. The mean error is"
+        text += f" The data's roughness is {fit['roughness']:.3g}."
     else:
         text += (
-            f". Of its {count:,} outputs, {rational:,} take a ratio of polynomials and "
-            f"{count - rational:,} a polynomial. The worst mean error, of "
-            f"{findings['worst_output']}, is"
+            f": a ratio of polynomials for {rational:,} of its {count:,} outputs, and a polynomial "
+            f"for {count - rational:,}."
         )
-    text += f" estimated at {100 * findings['relative_error']:.2g}% of the output's range."
+    if findings["poles"]:
+        return f"{text} It may have a pole in the domain, so its error has no bound."
+    subject = "mean error" if count == 1 else f"worst mean error, of {findings['worst_output']},"
+    text += f" The {subject} is estimated at {_percent(findings['relative_error'])} of the range."
     if (measured := findings["measured_relative_error"]) is not None:
         runs = findings["validation"]["count"] - findings["validation"]["failed"]
-        text += f" Measured on {runs:,} further runs, it is at most {100 * measured:.2g}%."
+        whose = "it" if count == 1 else "the worst"
+        text += f" On {runs:,} further runs, {whose} was measured at {_percent(measured)}."
     return text
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.0f}%" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
 def _fits(findings: Findings) -> Section:
@@ -54,7 +61,7 @@ def _fits(findings: Findings) -> Section:
         "Errors are absolute, between the nodes. The data cannot tell where in a gap a jump lies, "
         "so the largest error there is the jump's height, and the mean falls with the gap's width. "
         "A feature that no node touches is in neither estimate. Roughness is the share by which "
-        "the polynomial of full degree varies more than the data: above 1 for a step."
+        "the polynomial of full degree varies more than the data: about 2 for a step."
     )
     fits = findings["fits"]
     if findings["outputs"] > MOST_SHOWN:
@@ -69,7 +76,7 @@ def _fits(findings: Findings) -> Section:
     rows = [
         {"Output": row["output"], "M, K, L": f"{row['M']}, {row['K']}, {row['L']}"}
         | {"Roughness": f"{row['roughness']:.3g}", "Range": row["range"]}
-        | {title: f"{row[key]:.2g}" for key, title in errors.items()}
+        | {title: "no bound" if row["pole"] else f"{row[key]:.2g}" for key, title in errors.items()}
         for row in fits[:MOST_SHOWN]
     ]
     figures = [
@@ -106,7 +113,7 @@ def _choice(findings: Findings, settings: Settings) -> Section:
     figures = [
         (
             "front",
-            "The worst output's candidates. The key smoother moves the choice down the front.",
+            "The worst output's candidates. Poles far off the scale are left out.",
         ),
         ("spectrum", "Legendre coefficients of its data: a steady fall means smooth data."),
     ]

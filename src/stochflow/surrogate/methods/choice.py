@@ -38,7 +38,9 @@ def choose(pade: Pade, candidates: Candidates, rough: list[bool], options: Optio
             pade, candidates, measure(pade, candidates, first, limits), second, limits
         )
         return _balanced(candidates, measures, limits, options.smoother)
-    probe = Probe.of(pade, pade.grid.refined(max(points, PAPERS_PROBES)))
+    probe = Probe.of(
+        pade, pade.grid.refined(max(points, PAPERS_PROBES), odd=options.choice == "paper")
+    )
     measures = measure(pade, candidates, probe, NO_LIMITS)
     for row in np.flatnonzero(measures.poles != 1).tolist():
         measures.poles[row] = _has_pole(pade, candidates, row)

@@ -54,7 +54,8 @@ def fit(values: Array, options: Options | None = None) -> Fit:
     pade, candidates = propose(grid, unit, rough, options)
     choice = choose(pade, candidates, rough, options)
     numerator, denominator = (each[0] for each in pade.series(candidates, np.array([choice.row])))
-    mean, largest = _errors(pade, candidates, choice, rough) + 2 * rounding * MEAN_AND_PEAK
+    floor = rounding * np.array([2, 4 * sum(grid.shape)])
+    mean, largest = _errors(pade, candidates, choice, rough) + floor
     norm = np.sqrt(np.sum(grid.weights * (values / scale) ** 2)) or 1.0
     return Fit(
         offset,

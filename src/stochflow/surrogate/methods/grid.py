@@ -95,11 +95,16 @@ class Grid:
         """Legendre coefficients of values at the nodes, which fill the last axes."""
         return along_axes(self._projections, values)
 
-    def refined(self, points: int, along: Sequence[bool] | None = None) -> list[Array]:
-        """Axes of a grid of about so many points, which cuts each gap into equal parts."""
+    def refined(
+        self, points: int, along: Sequence[bool] | None = None, odd: bool = False
+    ) -> list[Array]:
+        """Axes of a grid of about so many points, which cuts each gap into equal parts.
+
+        An `odd` number of them misses the middle, where symmetric data put their poles.
+        """
         cut = np.array(along or [True] * len(self.shape))
         parts = (min(points, MOST_POINTS) / self.weights.size) ** (1 / max(cut.sum(), 1))
-        parts = np.where(cut, np.clip(round(parts), 2, MOST_PARTS), 1)
+        parts = np.where(cut, np.clip(round(parts), 2, MOST_PARTS) | odd, 1)
         return [
             np.interp(np.arange((len(x) - 1) * each + 1) / each, np.arange(len(x)), x)
             for x, each in zip(self.axes, parts, strict=True)

@@ -10,7 +10,7 @@ ROUNDING = 8 * np.finfo(float).eps
 FEWEST_NODES = 5  # fewer cannot tell a jump from a curve
 LEAST_RIPPLE = 0.07  # times the tail's rate of decay; a jump gives 0.2 to 1
 SMALL_TAIL = 3e-3
-FAST_DECAY = 20  # from half the degree to the top; a kink gives about 5, and a jump 2
+FAST_DECAY = 4.5  # from the third quarter of the degrees to the last; a jump or kink gives 1 to 3
 
 
 def sizes_by_degree(grid: Grid, values: Array) -> list[Array]:
@@ -39,14 +39,19 @@ def rough_axes(grid: Grid, values: Array, rounding: float) -> list[bool]:
     is slow to, and ripples where the data do not."""
 
     def is_rough(axis: int, sizes: Array) -> bool:
-        top, middle = tail(sizes), tail(sizes[: len(sizes) // 2 + 1])
-        has_converged = top < 10 * rounding or top < min(SMALL_TAIL, middle / FAST_DECAY)
-        if has_converged or len(sizes) < FEWEST_NODES:
+        if len(sizes) < FEWEST_NODES or tail(sizes) < 10 * rounding or _has_converged(sizes):
             return False
         lines = values.swapaxes(axis, -1).reshape(-1, len(sizes))
-        return top * _ripple(lines) > LEAST_RIPPLE * tail(sizes[:-2])
+        return tail(sizes) * _ripple(lines) > LEAST_RIPPLE * tail(sizes[:-2])
 
     return [is_rough(*each) for each in enumerate(sizes_by_degree(grid, values))]
+
+
+def _has_converged(sizes: Array) -> bool:
+    """Whole quarters are compared, since a jump that lies on a node empties the top degrees."""
+    quarter = max(len(sizes) // 4, 2)
+    last, before = (np.linalg.norm(each[-quarter:]) for each in (sizes, sizes[1:-quarter]))
+    return bool(tail(sizes) < SMALL_TAIL and FAST_DECAY * last < before)
 
 
 def _ripple(lines: Array) -> float:
