@@ -161,6 +161,20 @@ def test_smoother_members_trade_misfit_for_excursion():
     assert second["excursion"] < first["excursion"]
 
 
+def test_a_plateau_after_a_slope_is_not_exceeded():
+    def shock(x, y):
+        return np.where(x + 0.4 * y < 0, 0.4 + 0.2 * y, 0.9)
+
+    assert Trial(shock, sampled(shock, 20, 20)).values.max() < 0.901
+
+
+def test_fixed_orders_leave_a_variable_with_few_nodes_whole():
+    def response(x, y):
+        return np.exp(x) * (2 + y)
+
+    assert Trial(response, sampled(response, 17, 2), orders=(8, 8, 4)).largest < 1e-9
+
+
 def test_fixed_orders_recover_a_rational_function_and_are_checked():
     def response(x):
         return (1 + x**3) / (2 + x + 3 * x**2)

@@ -95,7 +95,7 @@ def _choice(findings: Findings, settings: Settings) -> Section:
     if settings["method"] == "collocation":
         text += "Collocation was asked for, so L = 0."
     elif settings["orders"]:
-        text += "They were fixed in the config."
+        text += "They were fixed in the config. fits.parquet gives any damping against a pole."
     elif settings["choice"] == "paper":
         text += (
             "The paper's front weighs e_L2 against e_SI, and starts at the most accurate member."

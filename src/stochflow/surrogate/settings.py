@@ -170,6 +170,8 @@ class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
             raise ValueError(
                 "collocation has no `orders` and no `smoother` member; remove them, or the `method`"
             )
+        if self.orders and self.smoother:
+            raise ValueError("fixed `orders` leave no `smoother` member; remove one of the two")
         table = self.results
         if table and table.name == "grid.csv" and (table.parent / "logs/lay_grid.log").exists():
             raise ValueError(f"a run may overwrite {table}; move your `results` out of its folder")

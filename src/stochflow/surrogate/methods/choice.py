@@ -46,7 +46,7 @@ def choose(pade: Pade, candidates: Candidates, rough: list[bool], options: Optio
         measures.poles[row] = _has_pole(pade, candidates, row)
     if options.choice == "paper":
         front = pareto_front(measures.residual, measures.indicator, measures.poles >= 0)
-    elif not (front := np.flatnonzero(measures.poles == 0)).size:  # by rising damping
+    elif not (front := np.flatnonzero(measures.poles == 0)[:1]).size:  # the least damped
         raise InputError(
             "these `orders` give a pole in the domain; choose others, or accept it with "
             "`choice: paper`"

@@ -11,6 +11,7 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array, evenly_chosen
 from stochflow.surrogate.methods.grid import Grid
 from stochflow.surrogate.methods.pade import Candidates, Orders, Pade
+from stochflow.surrogate.methods.spectrum import FEWEST_NODES
 
 DAMPINGS = 1e-8, 1e-5, 1e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 0.3
 USUAL_DEGREES = {1: 12, 2: 8, 3: 6, 4: 4}  # of Q, by the number of its variables; then 2
@@ -41,7 +42,8 @@ def propose(
 ) -> tuple[Pade, Candidates]:
     is_papers = options.choice == "paper"
     is_polynomial = options.method == "collocation" or (options.is_automatic and not any(rough))
-    varied = rough if options.is_automatic and any(rough) else [True] * values.ndim
+    varied = [is_papers or count >= min(FEWEST_NODES, max(grid.shape)) for count in grid.shape]
+    varied = rough if options.is_automatic and any(rough) else varied
     degree = options.orders[2] if options.orders else options.max_denominator
     pade = _problem(grid, values, varied, is_papers, 0 if is_polynomial else degree)
     if is_polynomial:

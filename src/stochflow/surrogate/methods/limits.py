@@ -30,10 +30,12 @@ def _highest(grid: Grid, values: Array, rough: Sequence[bool]) -> float:
 
 
 def _rise(x: Array, lines: Array, is_rough: bool) -> Array:
-    """Over the gap after each node, at the slope before it."""
+    """Over the gap after each node, at the slope before it. A plateau ahead does not rise."""
     slopes = np.diff(lines) / np.diff(x)
     if is_rough:
+        ahead = np.abs(slopes[..., 1:-1]) + np.abs(slopes[..., 2:])
         slopes[..., 1:], slopes[..., 0] = agreed(slopes[..., 1:], TREND * slopes[..., :-1]), 0
+        slopes[..., :-2] = np.minimum(slopes[..., :-2], ahead)
     rise = np.zeros(lines.shape)
     rise[..., 1:-1] = np.maximum(slopes[..., :-1], 0) * np.diff(x)[1:]
     return rise
