@@ -1,0 +1,98 @@
+"""Scalar measures of a covariance, the utilities of Argyris et al.
+
+A *spread* is a covariance matrix for the determinant, and only its diagonal for a trace.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array, ratio
+
+Name = Literal["trace", "determinant", "weighted"]
+BATCHES = 32
+
+
+def spread_of(factors: Array, is_full: bool) -> Array:
+    """Of the covariance FᵀF."""
+    if is_full:
+        return np.asarray(factors.swapaxes(-1, -2) @ factors)
+    return np.asarray(np.einsum("...ij,...ij->...j", factors, factors))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Σ weights × variances, or the geometric mean of the weighted covariance's eigenvalues."""
+
+    weights: Array
+    is_full: bool = False
+
+    def variances(self, spreads: Array) -> Array:
+        return spreads.diagonal(axis1=-2, axis2=-1) if self.is_full else spreads
+
+    def __call__(self, spreads: Array) -> Array:
+        if not self.is_full:
+            return np.asarray(spreads @ self.weights)
+        return np.asarray(np.exp(np.linalg.slogdet(self._scaled(spreads))[1] / len(self.weights)))
+
+    def _scaled(self, spreads: Array) -> Array:
+        return np.asarray(spreads * np.sqrt(self.weights) * np.sqrt(self.weights)[:, None])
+
+    def weigh(self, deviations: Array, spread: Array) -> Array:
+        """Deviations whose squares sum to the measure's change near `spread`, but for a factor."""
+        weighted = deviations * np.sqrt(self.weights)
+        if not self.is_full:
+            return np.asarray(weighted)
+        sizes, axes = np.linalg.eigh(self._scaled(spread))
+        return np.asarray(weighted @ (axes / np.sqrt(sizes.clip(1e-15 * sizes.max() + 1e-200))))
+
+    def replicates(self, spreads: Array) -> Array:
+        """A value per batch of independent estimates. They scatter as the measure of the mean
+        would with one batch."""
+        batches = np.array_split(spreads, min(len(spreads), BATCHES))
+        means, whole = np.array([each.mean(axis=0) for each in batches]), spreads.mean(axis=0)
+        if not self.is_full:
+            return self(means)
+        axes = self.weigh(np.eye(len(whole)), whole)
+        return np.asarray(self(whole) * ((means @ axes) * axes).sum(axis=(1, 2)) / len(whole))
+
+    def stated(self, values: Array, errors: Array) -> tuple[Array, Array]:
+        """Utilities and their errors in the user's terms: the determinant itself, unweighted."""
+        if not self.is_full:
+            return values, errors
+        with np.errstate(all="ignore"):
+            determinants = np.exp(len(self.weights) * np.log(values) - np.log(self.weights).sum())
+        if not np.all(np.isfinite(determinants) & (determinants > 0)):
+            raise InputError(
+                "the determinant is zero or past the range of floating point; rescale the "
+                "prediction, or set `criterion: weighted`"
+            )
+        return determinants, determinants * len(self.weights) * errors / values
+
+
+def standard_error(replicates: Array) -> float:
+    if len(replicates) == 1 or not (scale := np.abs(replicates).max()):
+        return 0.0
+    return float(scale * (replicates / scale).std(ddof=1) / np.sqrt(len(replicates)))
+
+
+def measure_of(name: Name, prior: Array, weights: Array | None = None) -> Measure:
+    """`weighted` without weights counts each variance as a share of the `prior` spread's."""
+    variances = prior.diagonal() if name == "determinant" else prior
+    if weights is None:
+        ones = np.ones(len(variances))
+        weights = ones if name == "trace" else ratio(ones, variances)
+    if not weights @ variances > 0:
+        raise InputError(
+            "the prediction does not vary with the parameters, so no sensor can sharpen it; check "
+            "`prediction` and `weights` or, with `method: local`, the point `at`"
+        )
+    measure = Measure(weights, name == "determinant")
+    if measure.is_full and np.linalg.eigvalsh(measure._scaled(prior))[0] < 1e-12:
+        raise InputError(
+            "some of the prediction's components follow from the others, so the determinant is "
+            "zero for any sensors; predict fewer, or set `criterion: weighted`"
+        )
+    return measure

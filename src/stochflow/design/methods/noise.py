@@ -1,0 +1,44 @@
+"""The sensors' errors: normal, and perhaps correlated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stochflow.numerics.arrays import Array
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Two sensors' errors have the correlation `share` × exp(−distance between their `places`)."""
+
+    std: Array
+    """Of each candidate."""
+    share: float = 0.0
+    places: Array | None = None
+    """A row per candidate, in correlation lengths. Without them all distances are zero."""
+
+    def correlation(self, first: Array, second: Array) -> Array:
+        """Candidates of shapes (..., m) and (..., n) give (..., m, n)."""
+        first, second = first[..., :, None], second[..., None, :]
+        if self.places is None:
+            return np.where(first == second, 1.0, self.share)
+        distances = np.linalg.norm(self.places[first] - self.places[second], axis=-1)
+        return np.where(first == second, 1.0, self.share * np.exp(-distances))
+
+    def whitener(self, sensors: Array) -> Array:
+        """The matrix that makes these sensors' errors independent and standard."""
+        unmixing = np.eye(sensors.shape[-1])
+        if self.share:
+            unmixing = np.linalg.inv(np.linalg.cholesky(self.correlation(sensors, sensors)))
+        return np.asarray(unmixing / self.std[sensors][..., None, :])
+
+    def innovations(self, values: Array, sensors: Array) -> Array:
+        """What each candidate, along the last axis, would read beyond what the errors of
+        `sensors` foretell, in standard deviations of the error that is left."""
+        scaled = values / self.std
+        if not self.share or not len(sensors):
+            return np.asarray(scaled)
+        across = self.correlation(sensors, np.arange(len(self.std)))
+        slopes = np.linalg.solve(across[:, sensors], across)
+        left = (1 - (slopes * across).sum(axis=0)).clip(1e-15)
+        return np.asarray((scaled - scaled[..., sensors] @ slopes) / np.sqrt(left))

@@ -1,0 +1,182 @@
+"""Ranking designs by either approach, with the errors and the gain from each sensor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import comb
+from typing import Literal
+
+import numpy as np
+
+from stochflow.design.methods.local import Local, sensitivities
+from stochflow.design.methods.measures import Measure, Name, measure_of, standard_error
+from stochflow.design.methods.monte_carlo import MonteCarlo, Share
+from stochflow.design.methods.noise import Noise
+from stochflow.design.methods.posteriors import DATA_SETS
+from stochflow.design.methods.priors import draw
+from stochflow.design.methods.problem import Design, Problem
+from stochflow.design.methods.search import is_small, order_of_gain, search
+from stochflow.design.methods.simulation import GROUPS
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array, centre, ratio
+from stochflow.numerics.resampling import in_turn, streams_from
+
+Search = Literal["auto", "exhaustive", "greedy"]
+MOST_LISTED, MOST_EXHAUSTIVE = 1000, 25  # the latter in multiples of what `auto` would try
+HINTS, HINT_POINTS, PILOT_DRAWS = 4, 48, 256
+MOST_FAILURES, FAINTEST_NOISE = 0.02, 1e-9
+
+
+@dataclass(frozen=True)
+class Goal:
+    sensors: int | Sequence[Design]
+    """How many, or the designs to choose from."""
+    criterion: Name = "trace"
+    weights: Array | None = None
+    search: Search = "auto"
+
+
+@dataclass(frozen=True)
+class Utilities:
+    designs: list[Design]
+    values: Array
+    errors: Array
+    draws: Array
+    """Data sets, or points at which the sensitivities were taken."""
+    variances: Array
+    """Expected, of each of the prediction's components."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    ranked: Utilities
+    margin_errors: Array
+    """Of each utility's excess over the best. Common random numbers keep these small."""
+    order: list[int]
+    steps: Utilities
+    """With none of the best design's sensors, and after each in that order."""
+    signals: Array
+    """Each candidate's standard deviation under the prior, over that of its noise."""
+    search: str
+    tried: int
+    sound: float = 1.0
+    """The share of the best design's data sets whose posteriors were found."""
+
+
+def rank_locally(model: Array, prediction: Array, noise: Noise, goal: Goal) -> Ranking:
+    """From `local.sensitivities` of the model and of the prediction."""
+    local = Local(model, prediction, noise, _unweighted(goal))
+    prior = local.spreads(()).mean(axis=0)
+    local = replace(local, measure=measure_of(goal.criterion, prior, goal.weights))
+    designs, how = _designs(local, goal)
+    if how == "listed":
+        designs.sort(key=lambda design: local.utilities([design])[0])
+    signals = np.sqrt(((model / noise.std) ** 2).sum(axis=1).mean(axis=0))
+    order = order_of_gain(local, designs[0])
+    return _ranking(local, designs, order, signals, how, draws_per_spread=1)
+
+
+def rank_globally(
+    problem: Problem, goal: Goal, rng: np.random.Generator, draws: int = 2048, share: Share = in_turn
+) -> Ranking:
+    points, blocks = draw(problem.prior, PILOT_DRAWS, rng), -(-draws // DATA_SETS)
+    (signals,) = share(lambda _: _signals(problem, points), 1)
+    # Differences err by about their step, which must not pass for information beside the noise.
+    step = float(np.clip(0.03 / max(signals.max(), 1), 1e-7, 1e-3))
+    simulated = MonteCarlo(problem, _unweighted(goal), step, streams_from(rng), share)
+    simulated.extend([()], blocks)
+    prior = simulated.spreads(()).mean(axis=0)
+    simulated.measure = measure_of(goal.criterion, prior, goal.weights)
+    designs, how = _designs(simulated, goal, points[:HINT_POINTS])
+    designs = simulated.race(designs, draws)
+    order = order_of_gain(simulated, designs[0])
+    simulated.extend(_prefixes(order), blocks)
+    sound = float(np.mean([each.sound for each in simulated.outcomes[designs[0]]]))
+    ranking = _ranking(simulated, designs, order, signals, how, DATA_SETS // GROUPS)
+    return replace(ranking, sound=sound)
+
+
+def _unweighted(goal: Goal) -> Measure:
+    """Enough to find the prior's spread, on which the weights depend."""
+    return Measure(np.ones(1), goal.criterion == "determinant")
+
+
+def _signals(problem: Problem, points: Array) -> Array:
+    readings = problem.model(points)
+    is_sound = np.isfinite(np.hstack([readings, problem.prediction(points)])).all(axis=1)
+    if is_sound.mean() < 1 - MOST_FAILURES:
+        raise InputError(
+            f"the model or the prediction is not finite for {1 - is_sound.mean():.0%} of the prior, "
+            f"as at {points[is_sound.argmin()].tolist()}; narrow the priors to where they hold"
+        )
+    signals = (centre(readings[is_sound])[1] / problem.noise.std).std(axis=0)
+    if signals.max() * FAINTEST_NOISE > 1:
+        raise InputError(
+            f"`noise` is under {FAINTEST_NOISE:g} of the signal, where rounding decides the "
+            "posterior; raise it, or set `method: local`"
+        )
+    return np.asarray(signals)
+
+
+def _designs(
+    criterion: Local | MonteCarlo, goal: Goal, points: Array | None = None
+) -> tuple[list[Design], str]:
+    if not isinstance(sensors := goal.sensors, int):
+        return list(dict.fromkeys(tuple(sorted(each)) for each in sensors)), "listed"
+    count, most = comb(criterion.candidates, sensors), MOST_EXHAUSTIVE * criterion.exhaustive
+    if goal.search == "exhaustive" and count > most:
+        raise InputError(
+            f"there are more designs than the {most:,} that can be tried one by one; remove "
+            "`search: exhaustive`, or some candidates"
+        )
+    if goal.search == "exhaustive" or (goal.search == "auto" and is_small(criterion, sensors)):
+        return search(criterion, sensors, exhaustive=True), "exhaustive"
+    hints = []
+    if isinstance(criterion, MonteCarlo) and points is not None:
+        (hints,) = criterion.share(lambda _: _hints(criterion, sensors, points), 1)
+    return search(criterion, sensors, hints), "greedy with exchange"
+
+
+def _hints(simulated: MonteCarlo, sensors: int, points: Array) -> list[Design]:
+    """The averaged local approach has no noise to hide small differences, and is often right."""
+    problem = simulated.problem
+    with np.errstate(all="ignore"):
+        model, prediction = (
+            np.nan_to_num(sensitivities(response, problem.prior, points), posinf=0, neginf=0)
+            for response in (problem.model, problem.prediction)
+        )
+    local = Local(model, prediction, problem.noise, simulated.measure, starts=3)
+    return search(local, sensors, exhaustive=is_small(local, sensors))[:HINTS]
+
+
+def _prefixes(order: list[int]) -> list[Design]:
+    return [tuple(sorted(order[:count])) for count in range(len(order) + 1)]
+
+
+def _ranking(
+    criterion: Local | MonteCarlo,
+    designs: list[Design],
+    order: list[int],
+    signals: Array,
+    how: str,
+    draws_per_spread: int,
+) -> Ranking:
+    measure, listed = criterion.measure, designs if how == "listed" else designs[:MOST_LISTED]
+    best, margins = criterion.spreads(designs[0]), []
+
+    def utilities(designs: list[Design], paired: bool = False) -> Utilities:
+        rows = []
+        for spreads in map(criterion.spreads, designs):
+            mean, error = spreads.mean(axis=0), standard_error(measure.replicates(spreads))
+            rows.append((measure(mean), error, len(spreads) * draws_per_spread, measure.variances(mean)))
+            if paired:
+                common = min(len(spreads), len(best))
+                own, other = (measure.replicates(each[:common]) for each in (spreads, best))
+                margins.append(standard_error(own - other))
+        values, errors, draws, variances = map(np.array, zip(*rows, strict=True))
+        if paired:
+            margins[:] = measure.stated(values, np.array(margins))[1]
+        return Utilities(designs, *measure.stated(values, errors), draws, variances)
+
+    ranked = utilities(listed, paired=True)
+    steps = utilities(_prefixes(order))
+    return Ranking(ranked, np.array(margins), order, steps, signals, how, len(designs))
