@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array
 
 CUTS = 24  # tried along each direction
@@ -12,7 +13,7 @@ THINNEST = 1e-9  # of a column's range
 def root_of(samples: Array, ranges: Array) -> Array:
     """R with covariance R Rᵀ, from a QR factorization, which keeps the digits of a thin ridge."""
     deviations = (samples - samples.mean(axis=0)) / (ranges * np.sqrt(len(samples)))
-    upper = np.linalg.qr(np.vstack([deviations, THINNEST * np.eye(len(ranges))]), mode="r")
+    upper = triangle(np.vstack([deviations, THINNEST * np.eye(len(ranges))]))
     return np.asarray(ranges[:, None] * upper.T)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from stochflow.design.methods.priors import FURTHEST_SCORE, Prior
 from stochflow.design.methods.problem import Response
+from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array, centre, ratio
 from stochflow.numerics.basis import Basis
 from stochflow.numerics.chaos import Chaos
@@ -66,7 +67,7 @@ def emulate(
     points = _points(prior, 4 * max(FEWEST_RUNS // 4, size + 1), rng)
     values, last = response(points), np.inf
     while True:
-        is_sound = np.isfinite(values).all(axis=1)
+        is_sound = np.asarray(np.isfinite(values).all(axis=1))
         is_held = np.zeros(len(points), dtype=bool)
         is_held[HELD_OUT] = True
         if not is_sound[is_held].all():
@@ -77,7 +78,11 @@ def emulate(
             for each in choices
         ]
         excess, emulator = min(fits, key=lambda fit: max(fit[0], 1))
-        if excess <= 1 or 2 * len(points) > most_runs or (excess > max(last / 1.2, 30) and len(points) > 500):
+        if (
+            excess <= 1
+            or 2 * len(points) > most_runs
+            or (excess > max(last / 1.2, 30) and len(points) > 500)
+        ):
             return Emulation(emulator if excess <= 1 else None, len(points), excess, strictest)
         more, last = _points(prior, len(points), rng), excess
         points, values = np.vstack([points, more]), np.vstack([values, response(more)])
@@ -85,7 +90,9 @@ def emulate(
 
 def _points(prior: Prior, count: int, rng: np.random.Generator) -> Array:
     seeds = prior.seeds(count, rng)
-    scores = DISPERSION * seeds.scores + (prior.dispersion == 1) * rng.normal(0, 0.3, seeds.scores.shape)
+    scores = DISPERSION * seeds.scores + (prior.dispersion == 1) * rng.normal(
+        0, 0.3, seeds.scores.shape
+    )
     scores[HELD_OUT] = seeds.scores[HELD_OUT]
     return prior.points(scores.clip(-FURTHEST_SCORE, FURTHEST_SCORE), seeds.cells)
 
@@ -114,7 +121,7 @@ def _fit(
     """The lowest degree that is close enough or, failing that, the closest."""
     origin, deviations = centre(_coordinates(points, is_logarithmic))
     ranges, size = np.ptp(deviations, axis=0), points.shape[1]
-    axes = np.linalg.pinv(np.linalg.qr(deviations / ranges, mode="r"), rcond=1e-10) / ranges[:, None]
+    axes = np.linalg.pinv(triangle(deviations / ranges), rcond=1e-10) / ranges[:, None]
     axes *= ratio(np.ones(size), np.abs(deviations @ axes).max(axis=0))
     germ, (mean, outputs) = deviations @ axes, centre(values)
     best = None
@@ -126,7 +133,9 @@ def _fit(
         coefficients = np.linalg.pinv(terms[~is_held], rcond=1e-12) @ outputs[~is_held]
         with np.errstate(over="ignore"):
             squares = ((terms @ coefficients - outputs) / allowed) ** 2
-            held, fitted = (np.sqrt(squares[rows].mean(axis=0).max()) for rows in (is_held, ~is_held))
+            held, fitted = (
+                np.sqrt(squares[rows].mean(axis=0).max()) for rows in (is_held, ~is_held)
+            )
         coefficients[0] += mean
         excess = float(max(held, fitted / TAIL_ALLOWANCE))
         if not best or excess < best[0]:

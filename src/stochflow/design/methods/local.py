@@ -13,6 +13,7 @@ from stochflow.design.methods.measures import Measure, spread_of
 from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import Prior
 from stochflow.design.methods.problem import VALUES_PER_CALL, Design, Response
+from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array, ratio
 
 STEP = 1e-3  # in the prior's standard deviations
@@ -36,7 +37,7 @@ def posterior_roots(whitened: Array) -> Array:
     """
     *batch, size, _ = whitened.shape
     stacked = np.concatenate([whitened, np.broadcast_to(np.eye(size), (*batch, size, size))], -1)
-    return np.linalg.inv(np.linalg.qr(stacked.swapaxes(-1, -2), mode="r")).swapaxes(-1, -2)
+    return np.linalg.inv(triangle(stacked.swapaxes(-1, -2))).swapaxes(-1, -2)
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,13 @@ class Local:
         """
         sensors = np.array(design, dtype=int)
         roots = self._roots(sensors[None])[0]
-        readings, factors = roots @ self.noise.innovations(self.model, sensors), roots @ self.prediction
+        readings, factors = (
+            roots @ self.noise.innovations(self.model, sensors),
+            roots @ self.prediction,
+        )
         factors = self.measure.weigh(factors, spread_of(factors, self.measure.is_full).mean(axis=0))
         if factors.shape[2] > factors.shape[1]:
-            factors = np.linalg.qr(factors.swapaxes(1, 2), mode="r").swapaxes(1, 2)
+            factors = triangle(factors.swapaxes(1, 2)).swapaxes(1, 2)
         taken = spread_of(factors.swapaxes(1, 2) @ readings, False)
         return np.asarray((taken / (1 + spread_of(readings, False))).mean(axis=0))
 

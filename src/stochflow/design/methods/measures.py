@@ -58,10 +58,15 @@ class Measure:
         axes = self.weigh(np.eye(len(whole)), whole)
         return np.asarray(self(whole) * ((means @ axes) * axes).sum(axis=(1, 2)) / len(whole))
 
-    def stated(self, values: Array, errors: Array) -> tuple[Array, Array]:
-        """Utilities and their errors in the user's terms: the determinant itself, unweighted."""
+    def margin_error(self, spreads: Array, others: Array) -> float:
+        """Of the difference between two designs, from the random numbers that they share."""
+        common = min(len(spreads), len(others))
+        return standard_error(self.replicates(spreads[:common]) - self.replicates(others[:common]))
+
+    def stated(self, values: Array) -> tuple[Array, Array]:
+        """Utilities in the user's terms, the determinant being unweighted, and their slopes."""
         if not self.is_full:
-            return values, errors
+            return values, np.ones(len(values))
         with np.errstate(all="ignore"):
             determinants = np.exp(len(self.weights) * np.log(values) - np.log(self.weights).sum())
         if not np.all(np.isfinite(determinants) & (determinants > 0)):
@@ -69,7 +74,7 @@ class Measure:
                 "the determinant is zero or past the range of floating point; rescale the "
                 "prediction, or set `criterion: weighted`"
             )
-        return determinants, determinants * len(self.weights) * errors / values
+        return determinants, determinants * len(self.weights) / values
 
 
 def standard_error(replicates: Array) -> float:

@@ -1,7 +1,8 @@
 """The global approach of Argyris et al.: the posterior covariance, averaged over simulated data."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from stochflow.numerics.resampling import Streams, in_turn
 
 Share = Callable[[Callable[[int], Any], int], Iterable[Any]]
 DESIGNS_PER_TASK = 12
-LEADERS, RIVALS = 5, 2
-WANTED_ERROR, MOST_DOUBLINGS = 0.025, 4
+LEADERS, MOST_DOUBLINGS, TIE_DOUBLINGS = 5, 4, 2
+WANTED_ERROR, SLIGHT = 0.025, 0.003  # shares of the best utility
+LOUD = 0.03  # noise, as a share of the signal
 
 
 @dataclass
@@ -25,7 +27,8 @@ class MonteCarlo:
 
     problem: Problem
     measure: Measure
-    step: float
+    signals: Array
+    """Each candidate's standard deviation under the prior, over that of its noise."""
     streams: Streams
     share: Share = in_turn
     sweeps: int = 2
@@ -42,7 +45,9 @@ class MonteCarlo:
 
     def _block(self, number: int, designs: Sequence[Design]) -> Block:
         sensors = np.array(sorted({sensor for design in designs for sensor in design}), dtype=int)
-        return Block(self.problem, self.step, self.streams, number, sensors)
+        # Differences err by about their step, which must not pass for information beside the noise.
+        step = float(np.clip(0.03 / max(self.signals.max(), 1), 1e-7, 1e-3))
+        return Block(self.problem, step, self.streams, number, sensors)
 
     def extend(self, designs: Sequence[Design], blocks: int) -> None:
         tasks = []
@@ -54,7 +59,9 @@ class MonteCarlo:
         def work(task: int) -> list[Outcome]:
             return self._block(*tasks[task]).outcomes(tasks[task][1], self.measure.is_full)
 
-        for (_, due), found in zip(tasks, self.share(work, len(tasks)) if tasks else [], strict=True):
+        for (_, due), found in zip(
+            tasks, self.share(work, len(tasks)) if tasks else [], strict=True
+        ):
             for design, outcome in zip(due, found, strict=True):
                 self.outcomes[design].append(outcome)
 
@@ -74,17 +81,41 @@ class MonteCarlo:
         (found,) = self.share(lambda _: self._block(0, [design]).promising(design, self.measure), 1)
         return list(found)
 
+    def margin_error(self, design: Design, other: Design) -> float:
+        return self.measure.margin_error(self.spreads(design), self.spreads(other))
+
     def race(self, designs: Sequence[Design], draws: int) -> list[Design]:
-        """Best first. The leaders get `draws` data sets, and more while the best is imprecise."""
+        """Best first. The leaders get `draws` data sets, and more while the best is in doubt."""
         blocks = -(-draws // DATA_SETS)
         self.extend(designs, min(max(8 * blocks // len(designs), 1), blocks))
-        ranked = self._promote(designs, LEADERS, blocks)
-        for _ in range(MOST_DOUBLINGS):
-            replicates = self.measure.replicates(self.spreads(ranked[0]))
-            if standard_error(replicates) <= WANTED_ERROR * replicates.mean():
+        ranked, hides = self._promote(designs, LEADERS, blocks), cache(self._may_hide_rare_losses)
+        for doubling in range(MOST_DOUBLINGS):
+            best, rivals = ranked[0], self._rivals(ranked) * (doubling < TIE_DOUBLINGS)
+            error = standard_error(self.measure.replicates(self.spreads(best)))
+            if not (rivals or error > WANTED_ERROR * self.utility(best) or hides(best)):
                 break
-            ranked = self._promote(designs, RIVALS, blocks := 2 * blocks)
+            ranked = self._promote(designs, 1 + rivals, blocks := 2 * blocks)
         return ranked
+
+    def _rivals(self, ranked: list[Design]) -> int:
+        """How many of the leaders may yet beat the best by a margin that matters."""
+        best = self.utility(ranked[0])
+        return sum(
+            self.utility(each) - 2 * self.margin_error(each, ranked[0]) < (1 - SLIGHT) * best
+            for each in ranked[1:LEADERS]
+        )
+
+    def _may_hide_rare_losses(self, design: Design) -> bool:
+        """Where distant parameters give the same readings at isolated points, the chance of
+        mistaking them falls as the noise, and the rest of the utility as its square. Such data
+        sets are then rare and decisive. Louder noise shows them."""
+        factor = LOUD * self.signals[list(design)].max()
+        if factor < 2:
+            return False
+        noise = replace(self.problem.noise, std=factor * self.problem.noise.std)
+        loud = replace(self, problem=replace(self.problem, noise=noise), outcomes={})
+        loud.extend([design], 2)
+        return bool(loud.utility(design) > 2 * factor**2 * self.utility(design))
 
     def _promote(self, designs: Sequence[Design], places: int, blocks: int) -> list[Design]:
         """Double the blocks of those in the first places, until all of them there have enough."""

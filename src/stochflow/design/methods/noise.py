@@ -27,7 +27,7 @@ class Noise:
 
     def whitener(self, sensors: Array) -> Array:
         """The matrix that makes these sensors' errors independent and standard."""
-        unmixing = np.eye(sensors.shape[-1])
+        unmixing: Array = np.eye(sensors.shape[-1])
         if self.share:
             unmixing = np.linalg.inv(np.linalg.cholesky(self.correlation(sensors, sensors)))
         return np.asarray(unmixing / self.std[sensors][..., None, :])

@@ -15,12 +15,15 @@ from typing import Self
 import numpy as np
 
 from stochflow.design.methods.priors import FURTHEST_SCORE, Prior
+from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array
 
 DATA_SETS, COMPONENTS, PARTICLES = 128, 2048, 8
 OVERLAP = 48  # components that explain a usual data set
 MOST_ITERATIONS = 10
-SURPRISE = 0.25  # in noise standard deviations: a fit ends once its last step was this well foretold
+SURPRISE = (
+    0.25  # in noise standard deviations: a fit ends once its last step was this well foretold
+)
 Reader = Callable[[Array, Array], Array]
 """Readings at (scores, cells)."""
 
@@ -36,7 +39,8 @@ def _slopes(read: Reader, scores: Array, cells: Array, values: Array, step: floa
     """(points, readings, parameters), by forward differences."""
     count, size = scores.shape
     shifted = read((scores[:, None] + step * np.eye(size)).reshape(-1, size), cells.repeat(size))
-    return (shifted.reshape(count, size, values.shape[1]) - values[:, None]).swapaxes(1, 2) / step
+    differences = shifted.reshape(count, size, values.shape[1]) - values[:, None]
+    return np.asarray(differences.swapaxes(1, 2) / step)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,9 @@ class Bank:
         cells = np.concatenate([own.cells, others.cells])
         log_weights = (prior.dispersion**-2 - 1) * (scores**2).sum(axis=1) / 2
         if prior.dispersion > 1:  # the model need not hold where the prior has no mass
-            is_far = (np.abs(scores).max(axis=1) > FURTHEST_SCORE) & (np.arange(len(cells)) >= DATA_SETS)
+            is_far = (np.abs(scores).max(axis=1) > FURTHEST_SCORE) & (
+                np.arange(len(cells)) >= DATA_SETS
+            )
             scores[is_far], log_weights[is_far] = 0, -np.inf
         centres = sqrt(1 - width**2) * scores
         truths = centres[:DATA_SETS] + width * rng.standard_normal(own.scores.shape)
@@ -127,11 +133,15 @@ def _screen(bank: Bank, data: Array) -> Array:
     whiteners = np.linalg.inv(roots)
     misfits = np.zeros((count, len(values)))
     for row in np.moveaxis(whiteners, 1, 0):
-        misfits += (np.nan_to_num(data, posinf=0, neginf=0) @ row.T - (row * values).sum(axis=1)) ** 2
+        misfits += (
+            np.nan_to_num(data, posinf=0, neginf=0) @ row.T - (row * values).sum(axis=1)
+        ) ** 2
     logs = bank.log_weights - np.log(roots[:, diagonal, diagonal]).sum(axis=1)
     # Tails heavier than a normal's, for a model that bends more than usual here.
     freedom = 10 + 2 * sensors
-    return np.asarray(np.where(is_sound, logs, -np.inf) - (freedom + sensors) / 2 * np.log1p(misfits / freedom))
+    return np.asarray(
+        np.where(is_sound, logs, -np.inf) - (freedom + sensors) / 2 * np.log1p(misfits / freedom)
+    )
 
 
 def _choose(logs: Array, priorities: Array) -> tuple[Array, Array]:
@@ -162,7 +172,9 @@ def _fit(
     slopes[own] = _slopes(read, scores[own], cells[own], values[own], bank.step)
     log_evidence, rows = np.full(len(chosen), -np.inf), np.arange(len(chosen))
     for _ in range(MOST_ITERATIONS):
-        rows = rows[np.isfinite(slopes[rows]).all(axis=(1, 2)) & np.isfinite(data[rows]).all(axis=1)]
+        rows = rows[
+            np.isfinite(slopes[rows]).all(axis=(1, 2)) & np.isfinite(data[rows]).all(axis=1)
+        ]
         misfits = data[rows] - values[rows] - _times(slopes[rows], centres[rows] - scores[rows])
         moves, logs = _update(width * slopes[rows], misfits, offsets[rows], errors[rows])
         is_truth = rows % PARTICLES == 0
@@ -171,7 +183,9 @@ def _fit(
 
         steps = centres[rows] + width * moves - scores[rows]
         shares = reach / np.linalg.norm(steps, axis=1).clip(reach)
-        reached = (scores[rows] + shares[:, None] * steps).clip(-FURTHEST_SCORE - 2, FURTHEST_SCORE + 2)
+        reached = (scores[rows] + shares[:, None] * steps).clip(
+            -FURTHEST_SCORE - 2, FURTHEST_SCORE + 2
+        )
         foretold = values[rows] + _times(slopes[rows], steps)
         scores[rows], values[rows] = reached, read(reached, cells[rows])
         is_done = (np.linalg.norm(values[rows] - foretold, axis=1) < SURPRISE) & (shares == 1)
@@ -189,7 +203,7 @@ def _update(slopes: Array, misfits: Array, offsets: Array, errors: Array) -> tup
     system = np.zeros((count, sensors + size + 1, size + 2))
     system[:, :sensors] = np.dstack([slopes, misfits, misfits + errors])
     system[:, sensors:-1, :size], system[:, sensors:-1, -1] = np.eye(size), offsets
-    upper = np.linalg.qr(system, mode="r")
+    upper = triangle(system)
     moves = upper[:, :size, -1].copy()
     for k in reversed(range(size)):
         moves[:, k] /= upper[:, k, k]

@@ -17,7 +17,7 @@ from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.search import is_small, order_of_gain, search
 from stochflow.design.methods.simulation import GROUPS
 from stochflow.errors import InputError
-from stochflow.numerics.arrays import Array, centre, ratio
+from stochflow.numerics.arrays import Array, centre
 from stochflow.numerics.resampling import in_turn, streams_from
 
 Search = Literal["auto", "exhaustive", "greedy"]
@@ -40,6 +40,8 @@ class Utilities:
     designs: list[Design]
     values: Array
     errors: Array
+    margin_errors: Array
+    """Of each utility's excess over the best. Common random numbers keep these small."""
     draws: Array
     """Data sets, or points at which the sensitivities were taken."""
     variances: Array
@@ -49,8 +51,6 @@ class Utilities:
 @dataclass(frozen=True)
 class Ranking:
     ranked: Utilities
-    margin_errors: Array
-    """Of each utility's excess over the best. Common random numbers keep these small."""
     order: list[int]
     steps: Utilities
     """With none of the best design's sensors, and after each in that order."""
@@ -72,17 +72,19 @@ def rank_locally(model: Array, prediction: Array, noise: Noise, goal: Goal) -> R
         designs.sort(key=lambda design: local.utilities([design])[0])
     signals = np.sqrt(((model / noise.std) ** 2).sum(axis=1).mean(axis=0))
     order = order_of_gain(local, designs[0])
-    return _ranking(local, designs, order, signals, how, draws_per_spread=1)
+    return _ranking(local, designs, order, signals, how)
 
 
 def rank_globally(
-    problem: Problem, goal: Goal, rng: np.random.Generator, draws: int = 2048, share: Share = in_turn
+    problem: Problem,
+    goal: Goal,
+    rng: np.random.Generator,
+    draws: int = 2048,
+    share: Share = in_turn,
 ) -> Ranking:
     points, blocks = draw(problem.prior, PILOT_DRAWS, rng), -(-draws // DATA_SETS)
     (signals,) = share(lambda _: _signals(problem, points), 1)
-    # Differences err by about their step, which must not pass for information beside the noise.
-    step = float(np.clip(0.03 / max(signals.max(), 1), 1e-7, 1e-3))
-    simulated = MonteCarlo(problem, _unweighted(goal), step, streams_from(rng), share)
+    simulated = MonteCarlo(problem, _unweighted(goal), signals, streams_from(rng), share)
     simulated.extend([()], blocks)
     prior = simulated.spreads(()).mean(axis=0)
     simulated.measure = measure_of(goal.criterion, prior, goal.weights)
@@ -91,7 +93,7 @@ def rank_globally(
     order = order_of_gain(simulated, designs[0])
     simulated.extend(_prefixes(order), blocks)
     sound = float(np.mean([each.sound for each in simulated.outcomes[designs[0]]]))
-    ranking = _ranking(simulated, designs, order, signals, how, DATA_SETS // GROUPS)
+    ranking = _ranking(simulated, designs, order, signals, how)
     return replace(ranking, sound=sound)
 
 
@@ -105,7 +107,8 @@ def _signals(problem: Problem, points: Array) -> Array:
     is_sound = np.isfinite(np.hstack([readings, problem.prediction(points)])).all(axis=1)
     if is_sound.mean() < 1 - MOST_FAILURES:
         raise InputError(
-            f"the model or the prediction is not finite for {1 - is_sound.mean():.0%} of the prior, "
+            f"the model or the prediction is not finite for {1 - is_sound.mean():.0%} of the "
+            "prior, "
             f"as at {points[is_sound.argmin()].tolist()}; narrow the priors to where they hold"
         )
     signals = (centre(readings[is_sound])[1] / problem.noise.std).std(axis=0)
@@ -153,30 +156,27 @@ def _prefixes(order: list[int]) -> list[Design]:
 
 
 def _ranking(
-    criterion: Local | MonteCarlo,
-    designs: list[Design],
-    order: list[int],
-    signals: Array,
-    how: str,
-    draws_per_spread: int,
+    criterion: Local | MonteCarlo, designs: list[Design], order: list[int], signals: Array, how: str
 ) -> Ranking:
-    measure, listed = criterion.measure, designs if how == "listed" else designs[:MOST_LISTED]
-    best, margins = criterion.spreads(designs[0]), []
+    ranked = _utilities(
+        criterion, designs if how == "listed" else designs[:MOST_LISTED], designs[0]
+    )
+    steps = _utilities(criterion, _prefixes(order), designs[0])
+    return Ranking(ranked, order, steps, signals, how, len(designs))
 
-    def utilities(designs: list[Design], paired: bool = False) -> Utilities:
-        rows = []
-        for spreads in map(criterion.spreads, designs):
-            mean, error = spreads.mean(axis=0), standard_error(measure.replicates(spreads))
-            rows.append((measure(mean), error, len(spreads) * draws_per_spread, measure.variances(mean)))
-            if paired:
-                common = min(len(spreads), len(best))
-                own, other = (measure.replicates(each[:common]) for each in (spreads, best))
-                margins.append(standard_error(own - other))
-        values, errors, draws, variances = map(np.array, zip(*rows, strict=True))
-        if paired:
-            margins[:] = measure.stated(values, np.array(margins))[1]
-        return Utilities(designs, *measure.stated(values, errors), draws, variances)
 
-    ranked = utilities(listed, paired=True)
-    steps = utilities(_prefixes(order))
-    return Ranking(ranked, np.array(margins), order, steps, signals, how, len(designs))
+def _utilities(criterion: Local | MonteCarlo, designs: list[Design], best: Design) -> Utilities:
+    measure, reference = criterion.measure, criterion.spreads(best)
+    rows = [
+        (
+            measure(spreads.mean(axis=0)),
+            standard_error(measure.replicates(spreads)),
+            measure.margin_error(spreads, reference),
+            len(spreads) * (1 if isinstance(criterion, Local) else DATA_SETS // GROUPS),
+            measure.variances(spreads.mean(axis=0)),
+        )
+        for spreads in map(criterion.spreads, designs)
+    ]
+    values, errors, margin_errors, draws, variances = map(np.array, zip(*rows, strict=True))
+    values, slopes = measure.stated(values)
+    return Utilities(designs, values, slopes * errors, slopes * margin_errors, draws, variances)

@@ -30,7 +30,7 @@ class Criterion(Protocol):
     def utilities(self, designs: Sequence[Design]) -> Array: ...
 
     def promising(self, design: Design) -> list[Array]:
-        """Guesses, each with a worth for every candidate as the next sensor. A lone one is exact."""
+        """Guesses at every candidate's worth as the next sensor. A lone one is exact."""
 
 
 def is_small(criterion: Criterion, sensors: int) -> bool:
@@ -94,7 +94,9 @@ def search(
     tried |= exchange(criterion, min(tried, key=tried.__getitem__))
     if criterion.starts > 1:  # other first sensors lead to other local optima
         order = np.argsort(-criterion.promising(())[0], kind="stable")
-        for first in np.unique(order[np.arange(1, criterion.starts) * len(order) // criterion.starts]):
+        for first in np.unique(
+            order[np.arange(1, criterion.starts) * len(order) // criterion.starts]
+        ):
             tried |= exchange(criterion, greedy(criterion, sensors, (int(first),)))
     return sorted(tried, key=tried.__getitem__)
 

@@ -46,7 +46,9 @@ class Cloud:
         weights, pairs = self.weights[rows, :, None], self.pairs[rows, None, None]
         deviations = np.where(weights > 0, values - values[:, :1], 0)
         deviations -= (weights * deviations).sum(axis=1, keepdims=True)
-        return np.asarray(deviations * np.sqrt(weights * (pairs > LEAST_PAIRS) / pairs.clip(LEAST_PAIRS)))
+        return np.asarray(
+            deviations * np.sqrt(weights * (pairs > LEAST_PAIRS) / pairs.clip(LEAST_PAIRS))
+        )
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,15 @@ class Block:
         if not best or best.sound < 0.25:
             raise ConvergenceError(
                 f"the posteriors for the sensors {list(design)} were not found, as the model is "
-                "too rough for their `noise`; smooth the model, narrow the priors or raise the noise"
+                "too rough for their `noise`; smooth the model, narrow the priors or raise the "
+                "noise"
             )
         return best
 
     def _cloud(self, found: Posteriors) -> Cloud:
         points = self.problem.prior.points(np.concatenate(found.scores), found.cells.ravel())
         predictions = self.problem.prediction(points).reshape(*found.weights.shape, -1)
-        is_finite = np.isfinite(predictions).all(axis=2)
+        is_finite = np.asarray(np.isfinite(predictions).all(axis=2))
         weights = found.weights * is_finite * is_finite[:, :1]
         weights /= weights.sum(axis=1, keepdims=True).clip(1e-300)
         return Cloud(points.reshape(found.scores.shape), predictions, weights)
@@ -117,7 +120,7 @@ class Block:
     def _posteriors(self, sensors: Array, width: float) -> Posteriors:
         if width not in self._banks:
             self._banks[width] = Bank.of(
-                lambda *place: self._read(*place, sensors=self.sensors),
+                lambda scores, cells: self._read(scores, cells, self.sensors),
                 self.problem.prior,
                 width,
                 self.step,
@@ -133,6 +136,6 @@ class Block:
         )
         return posteriors(
             bank,
-            lambda *place: self._read(*place, sensors=sensors) @ whitener.T,
+            lambda scores, cells: self._read(scores, cells, sensors) @ whitener.T,
             self.streams(2 * self.number + 1),
         )

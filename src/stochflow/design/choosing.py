@@ -1,0 +1,165 @@
+"""From a study's settings to its ranking."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from stochflow.design.candidates import arguments, noise_of, wanted_designs
+from stochflow.design.methods.emulator import OF_SIGNAL, Emulation, emulate
+from stochflow.design.methods.local import STEP, sensitivities
+from stochflow.design.methods.priors import draw
+from stochflow.design.methods.problem import Problem, Response
+from stochflow.design.methods.ranking import Goal, Ranking, rank_globally, rank_locally
+from stochflow.design.responses import Counted
+from stochflow.design.settings import Choosing
+from stochflow.design.unknowns import unknowns_of
+from stochflow.errors import ConvergenceError, InputError
+from stochflow.numerics.arrays import Array
+from stochflow.runtime import parallel
+from stochflow.runtime.models.opening import UserModel
+from stochflow.runtime.reading.table import read_table
+from stochflow.runtime.step import Step
+
+PROGRAM_STEP = 0.03  # a program may print only six digits
+MOST_POINTS, MOST_SENSITIVITIES = 256, 30_000_000
+
+
+class Chooser:
+    """Every rank makes one, and goes through the same motions."""
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.settings = step, Choosing(**step.settings)
+        settings, table = self.settings, read_table(self.settings.candidates, self.settings)
+        self.sensors = wanted_designs(settings, table)
+        users = {key: UserModel(step, key) for key in settings.models}
+        solvers = [each.solver for each in users.values()]
+        self.unknowns = unknowns_of(settings, solvers, step.inputs.get("prior"), step.rng(0))
+        filled = [*self.unknowns.names, *self.unknowns.constants]
+        self.data = arguments(users["model"], table, filled)
+        if not (level := settings.noise or self.unknowns.noise):
+            raise InputError(f"'{settings.prior}' has no single `noise`; give the sensors' own")
+        self.noise = noise_of(level, settings.correlation, table, self.data)
+        self.models = {"model": self._counted(users["model"], self.data, len(table))}
+        if user := users.get("prediction"):
+            if settings.targets:
+                table = read_table(settings.targets, settings)
+            else:  # as in `def tip(load, x=1.0)`, a default is meant, and no candidate's place
+                filled += user.solver.optional
+            self.models["prediction"] = self._counted(user, arguments(user, table, filled))
+        self.method, self.emulations = settings.method, dict[str, Emulation]()
+
+    def _counted(
+        self, user: UserModel, data: dict[str, Array], count: int | None = None
+    ) -> Counted:
+        names, constants = self.unknowns.names, self.unknowns.constants
+        is_global = self.settings.method != "local"
+        runner = user.runner(names, constants, data, may_ignore=True, allows_nonfinite=is_global)
+        return Counted(runner, bool(user.settings.model.command), count)
+
+    @property
+    def components(self) -> list[str]:
+        return self.models["prediction"].names if self.settings.prediction else self.unknowns.names
+
+    def rank(self) -> Ranking:
+        if self.method == "local":
+            return self._locally()
+        prior, responses = self.unknowns.prior, self._responses()
+        pair = responses["model"], responses.get("prediction", np.copy)
+        is_linear = all(getattr(each, "is_linear", False) for each in responses.values())
+        if self.method == "auto" and is_linear and prior.is_normal:
+            self.method, mean = "local", prior.moments[0][None]
+            model, prediction = (sensitivities(each, prior, mean, step=1) for each in pair)
+            return rank_locally(model, prediction, self.noise, self._goal())
+        self.method, problem = "global", Problem(*pair, prior, self.noise)
+        return rank_globally(
+            problem, self._goal(), self.step.rng(1), self.settings.draws, self._share
+        )
+
+    def _locally(self) -> Ranking:
+        prior, at = self.unknowns.prior, self.settings.at
+        points = self.unknowns.point(at if isinstance(at, dict) else {})[None]
+        if at == "prior":
+            room = max(MOST_SENSITIVITIES // (points.size * len(self.noise.std)), 16)
+            points = draw(prior, min(self.settings.draws, MOST_POINTS, room), self.step.rng(1))
+        found = {"prediction": np.tile(prior.moments[1].T, (len(points), 1, 1))}
+        for key, model in self.models.items():
+            step = PROGRAM_STEP if model.is_program else STEP
+            work = partial(sensitivities, prior=prior, points=points, step=step)
+            found[key] = model.on_all_ranks(self.step, work)
+        return rank_locally(found["model"], found["prediction"], self.noise, self._goal())
+
+    def _responses(self) -> dict[str, Response]:
+        """Each model, or the polynomial that matches it."""
+        responses: dict[str, Response] = dict(self.models)
+        prior, precision = self.unknowns.prior, OF_SIGNAL
+        for key, model in self.models.items():
+            if not self.settings.emulate:
+                model.on_all_ranks(self.step, lambda run: run(prior.moments[0][None]))
+                continue
+            work = partial(
+                emulate,
+                prior=prior,
+                rng=self.step.rng(2),
+                most_runs=self.settings.runs,
+                noise=self.noise.std if key == "model" else None,
+                precision=precision,
+            )
+            found = self.emulations[key] = model.on_all_ranks(self.step, work)
+            responses[key], precision = found.emulator or model, found.precision
+            if model.is_program and not found.emulator:
+                raise ConvergenceError(
+                    f"no polynomial matches `{key}` after {found.runs:,} runs, and simulating "
+                    "without one takes about a million; raise `runs`, use a surrogate study or "
+                    "`method: local`, or set `emulate: false` to pay for them"
+                )
+        return responses
+
+    def _goal(self) -> Goal:
+        return Goal(self.sensors, self.settings.criterion, self._weights(), self.settings.search)
+
+    def _weights(self) -> Array | None:
+        given, names = self.settings.weights, self.components
+        listed = ", ".join(names[:12]) + ", …" * (len(names) > 12)
+        if isinstance(given, dict):
+            stems = [name.rpartition("@")[0] for name in names]
+            if unknown := sorted(set(given) - {*names, *stems}):
+                raise InputError(f"`weights` names `{unknown[0]}`; choose from {listed}")
+            given = [
+                given.get(name, given.get(stem, 0)) for name, stem in zip(names, stems, strict=True)
+            ]
+        if given and len(given) != len(names):
+            raise InputError(f"`weights` has {len(given)} numbers; give one for each of {listed}")
+        return np.array(given, dtype=float) if given else None
+
+    def _share(self, work: Callable[[int], Any], count: int) -> Iterator[Any]:
+        """`parallel.share`, after which every rank's counts hold the runs of all."""
+        models = list(self.models.values())
+
+        def counted(task: int) -> tuple[Any, list[int]]:
+            before, result, made = [each.runs for each in models], work(task), []
+            for model, runs in zip(models, before, strict=True):
+                made.append(model.runs - runs)
+                model.runs = runs
+            return result, made
+
+        for result, made in parallel.share(self.step, counted, count, per_round=4):
+            for model, runs in zip(models, made, strict=True):
+                model.runs += runs
+            yield result
+
+    def notes(self) -> dict[str, Any]:
+        degrees = {
+            key: each.emulator.chaos.basis.order
+            for key, each in self.emulations.items()
+            if each.emulator
+        }
+        return {
+            "method": self.method,
+            "parameters": self.unknowns.names,
+            "models": {
+                key: {"runs": each.runs, "polynomial_degree": degrees.get(key)}
+                for key, each in self.models.items()
+            },
+        }

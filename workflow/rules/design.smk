@@ -1,0 +1,92 @@
+from stochflow.design import settings as design_keys
+
+
+include: "design_files.smk"
+
+
+wildcard_constraints:
+    design=studies_of("design"),
+
+
+rule rank_designs:
+    input:
+        unpack(model_files),
+        unpack(prior_samples),
+    output:
+        **design_tables(*DESIGN_RESULTS, folder=".staged/"),
+    log:
+        f"{DESIGN}/logs/rank_designs.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 64, runs=True)
+    resources:
+        **RESOURCES,
+    params:
+        **step("design/rank_designs.py", design_keys.Choosing, seeded=True, runs=True),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule publish_designs:
+    input:
+        **design_tables(*DESIGN_RESULTS, folder=".staged/"),
+    output:
+        **design_tables(*DESIGN_RESULTS),
+    log:
+        f"{DESIGN}/logs/publish_designs.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
+rule draw_design:
+    input:
+        **design_tables(*DESIGN_RESULTS),
+    output:
+        figures=report(
+            directory(f"{DESIGN}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{design}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{DESIGN}/logs/draw_design.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("design/draw_design.py", "level"),
+    shell:
+        COMMAND
+
+
+rule report_design:
+    input:
+        **design_tables(*DESIGN_RESULTS),
+        figures=f"{DESIGN}/figures",
+    output:
+        summary=f"{DESIGN}/summary.json",
+        report=report(
+            f"{DESIGN}/report.html",
+            caption="../report/study.rst",
+            category="{design}",
+            subcategory="Report",
+        ),
+    log:
+        f"{DESIGN}/logs/report_design.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("design/report_design.py", design_keys.DesignStudy, seeded=True),
+    shell:
+        COMMAND
