@@ -31,7 +31,7 @@ class Emulator:
     def __call__(self, points: Array) -> Array:
         return self.chaos(self.germ(points))
 
-    def at(self, points: Array, outputs: Array) -> Array:
+    def selected(self, points: Array, outputs: Array) -> Array:
         return Chaos(self.chaos.basis, self.chaos.coefficients[:, outputs])(self.germ(points))
 
     @property
@@ -62,7 +62,7 @@ def emulate(
     to a tenth of its `noise`."""
     size, (low, high) = len(prior.moments[0]), prior.support
     choices = [np.zeros(size, dtype=bool)]
-    if (is_wide := (low >= 0) & (prior.moments[0] < 0.45 * (low + high))).any():
+    if (is_wide := (low >= 0) & (prior.moments[0] < 0.45 * (low.clip(0) + high))).any():
         choices.append(is_wide)
     points = _points(prior, 4 * max(FEWEST_RUNS // 4, size + 1), rng)
     values, last = response(points), np.inf

@@ -18,9 +18,9 @@ from stochflow.design.methods.priors import FURTHEST_SCORE, Prior
 from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array
 
-DATA_SETS, COMPONENTS, PARTICLES = 128, 2048, 8
+DATA_SETS, COMPONENTS, PARTICLES = 128, 2048, 16
 OVERLAP = 48  # components that explain a usual data set
-MOST_ITERATIONS = 10
+MOST_ITERATIONS, WIDEST = 10, 0.95
 SURPRISE = (
     0.25  # in noise standard deviations: a fit ends once its last step was this well foretold
 )
@@ -31,8 +31,14 @@ Reader = Callable[[Array, Array], Array]
 def component_width(prior: Prior, sensors: int) -> float:
     """The data keep a share of about h √(2 − h²) of the components, per direction they inform."""
     directions = max(min(sensors, len(prior.moments[0])), 1)
-    kept = min(OVERLAP / min(COMPONENTS, prior.size), 0.99) ** (1 / directions)
-    return sqrt(1 - sqrt(1 - kept**2))
+    overlap = OVERLAP if sensors >= len(prior.moments[0]) else 3 * OVERLAP  # for the tails
+    kept = min(overlap / min(COMPONENTS, prior.size), 0.5) ** (1 / directions)
+    return min(sqrt(1 - sqrt(1 - kept**2)), WIDEST)
+
+
+def component_dispersion(prior: Prior, sensors: int) -> float:
+    """More components in the tails, unless some direction is free: there they would add variance."""
+    return prior.dispersion if sensors >= len(prior.moments[0]) else 1.0
 
 
 def _slopes(read: Reader, scores: Array, cells: Array, values: Array, step: float) -> Array:
@@ -56,16 +62,19 @@ class Bank:
     slopes: Array
     truths: Array
     true_values: Array
+    priorities: Array
+    """A logarithm for each data set and each of the other components."""
 
     @classmethod
     def of(
-        cls, read: Reader, prior: Prior, width: float, step: float, rng: np.random.Generator
+        cls, read: Reader, prior: Prior, width: float, dispersion: float, step: float, rng: np.random.Generator
     ) -> Self:
-        own, others = prior.seeds(DATA_SETS, rng), prior.seeds(COMPONENTS, rng)
-        scores = np.vstack([own.scores, prior.dispersion * others.scores])
+        # Components that kept apart, as stratified ones do, would overstate the variance.
+        own, others = prior.seeds(DATA_SETS, rng), prior.seeds(COMPONENTS, rng, stratified=False)
+        scores = np.vstack([own.scores, dispersion * others.scores])
         cells = np.concatenate([own.cells, others.cells])
-        log_weights = (prior.dispersion**-2 - 1) * (scores**2).sum(axis=1) / 2
-        if prior.dispersion > 1:  # the model need not hold where the prior has no mass
+        log_weights = (dispersion**-2 - 1) * (scores**2).sum(axis=1) / 2
+        if dispersion > 1:  # the model need not hold where the prior has no mass
             is_far = (np.abs(scores).max(axis=1) > FURTHEST_SCORE) & (
                 np.arange(len(cells)) >= DATA_SETS
             )
@@ -75,7 +84,8 @@ class Bank:
         values = read(centres, cells)
         slopes = _slopes(read, centres, cells, values, step)
         true_values = read(truths, own.cells)
-        return cls(width, step, centres, cells, log_weights, values, slopes, truths, true_values)
+        priorities = rng.standard_exponential((DATA_SETS, COMPONENTS), dtype=np.float32)
+        return cls(width, step, centres, cells, log_weights, values, slopes, truths, true_values, priorities)
 
 
 @dataclass(frozen=True)
@@ -91,11 +101,10 @@ class Posteriors:
 def posteriors(bank: Bank, read: Reader, rng: np.random.Generator) -> Posteriors:
     """The bank's readings and those of `read` have standard, independent errors."""
     (count, size), sensors = bank.truths.shape, bank.values.shape[1]
-    priorities = -np.log(rng.random((count, COMPONENTS), dtype=np.float32) + 1e-30)
     offsets = rng.standard_normal((count, PARTICLES, size))
     errors = np.moveaxis(rng.standard_normal((sensors, count, PARTICLES)), 0, 2)
     data = bank.true_values + errors[:, 0]
-    chosen, log_factors = _choose(_screen(bank, data), priorities)
+    chosen, log_factors = _choose(_screen(bank, data), bank.priorities)
     chosen, errors[:, 0] = chosen.ravel(), 0
     scores, log_evidence = _fit(
         bank,
@@ -131,27 +140,26 @@ def _screen(bank: Bank, data: Array) -> Array:
     covariances[:, diagonal, diagonal] = covariances[:, diagonal, diagonal] * (1 + 1e-10) + 1
     roots = np.linalg.cholesky(covariances)
     whiteners = np.linalg.inv(roots)
-    misfits = np.zeros((count, len(values)))
-    for row in np.moveaxis(whiteners, 1, 0):
-        misfits += (
-            np.nan_to_num(data, posinf=0, neginf=0) @ row.T - (row * values).sum(axis=1)
-        ) ** 2
-    logs = bank.log_weights - np.log(roots[:, diagonal, diagonal]).sum(axis=1)
+    padded = np.column_stack([np.nan_to_num(data, posinf=0, neginf=0), -np.ones(count)])
+    rows = np.dstack([whiteners, _times(whiteners, values)]).transpose(1, 2, 0)
     # Tails heavier than a normal's, for a model that bends more than usual here.
-    freedom = 10 + 2 * sensors
-    return np.asarray(
-        np.where(is_sound, logs, -np.inf) - (freedom + sensors) / 2 * np.log1p(misfits / freedom)
-    )
+    freedom, logs, scratch = 10 + 2 * sensors, *np.zeros((2, count, len(values)))
+    for row in np.ascontiguousarray(rows):
+        logs += np.square(np.matmul(padded, row, out=scratch), out=scratch)
+    logs += freedom
+    np.multiply(np.log(logs, out=logs), -(freedom + sensors) / 2, out=logs)
+    logs += np.where(is_sound, bank.log_weights, -np.inf) - np.log(roots[:, diagonal, diagonal]).sum(axis=1)
+    return np.asarray(logs)
 
 
 def _choose(logs: Array, priorities: Array) -> tuple[Array, Array]:
     """Each truth's component and some others, with the logarithms of the factors that make up for
     the rest (priority sampling, Duffield et al. 2007)."""
     count = len(logs)
-    keys = -(logs[:, count:] + priorities)
-    best = np.argpartition(keys, PARTICLES - 1, axis=1)[:, :PARTICLES]
-    best = np.take_along_axis(best, np.take_along_axis(keys, best, 1).argsort(axis=1), 1)
-    threshold = -np.take_along_axis(keys, best[:, -1:], 1)
+    keys = logs[:, count:] + priorities
+    best = np.argpartition(keys, -PARTICLES, axis=1)[:, -PARTICLES:]
+    best = np.take_along_axis(best, (-np.take_along_axis(keys, best, 1)).argsort(axis=1), 1)
+    threshold = np.take_along_axis(keys, best[:, -1:], 1)
     chosen = np.column_stack([np.arange(count), count + best[:, :-1]])
     return chosen, (threshold - np.take_along_axis(logs, chosen, 1)).clip(0)
 

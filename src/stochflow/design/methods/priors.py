@@ -43,7 +43,7 @@ class Prior(Protocol):
     def dispersion(self) -> float:
         """A factor on normal scores that covers the tails. 1 if the scores are not normal."""
 
-    def seeds(self, count: int, rng: np.random.Generator) -> Seeds: ...
+    def seeds(self, count: int, rng: np.random.Generator, stratified: bool = True) -> Seeds: ...
 
     def points(self, scores: Array, cells: Array) -> Array: ...
 
@@ -80,11 +80,11 @@ class Given:
     def dispersion(self) -> float:
         return 1 + 0.8 / len(self.law.marginals)
 
-    def seeds(self, count: int, rng: np.random.Generator) -> Seeds:
-        """A Latin hypercube."""
+    def seeds(self, count: int, rng: np.random.Generator, stratified: bool = True) -> Seeds:
         shape = count, len(self.law.marginals)
         strata = rng.permuted(np.broadcast_to(np.arange(count)[:, None], shape), axis=0)
-        scores = special.ndtri((strata + rng.random(shape)) / count)
+        places = rng.random(shape)
+        scores = special.ndtri((strata + places) / count if stratified else places)
         return Seeds(scores.clip(-6, 6), np.zeros(count, dtype=int))
 
     def points(self, scores: Array, cells: Array) -> Array:
@@ -128,7 +128,7 @@ class Sampled:
     def size(self) -> float:
         return len(self.samples)
 
-    def seeds(self, count: int, rng: np.random.Generator) -> Seeds:
+    def seeds(self, count: int, rng: np.random.Generator, stratified: bool = True) -> Seeds:
         rows = np.resize(rng.permutation(len(self.samples)), count)
         return Seeds(self.known.scores[rows], self.known.cells[rows])
 
@@ -136,5 +136,5 @@ class Sampled:
         """A point past the samples' range is drawn in towards its cell's mean, along any ridge."""
         means, offsets = self.means[cells], np.einsum("nij,nj->ni", self.roots[cells], scores)
         room = np.where(offsets > 0, self.support[1], self.support[0]) - means
-        share = ratio(room, offsets, otherwise=1).min(axis=1, keepdims=True).clip(0, 1)
+        share = ratio(room, offsets, otherwise=1.0).min(axis=1, keepdims=True).clip(0, 1)
         return np.asarray((means + share * offsets).clip(*self.support))

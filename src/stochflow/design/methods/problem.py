@@ -29,10 +29,10 @@ class Problem:
         return len(self.noise.std)
 
     def read(self, points: Array, sensors: Array) -> Array:
-        """The model at some candidates. One with a method `at` is spared the others."""
+        """The model at some candidates. One with a method `selected` is spared the others."""
         if not len(points) or not len(sensors):
             return np.empty((len(points), len(sensors)))
-        if hasattr(self.model, "at"):
-            return np.asarray(self.model.at(points, sensors))
+        if hasattr(self.model, "selected"):
+            return np.asarray(self.model.selected(points, sensors))
         parts = np.array_split(points, -(-len(points) * self.candidates // VALUES_PER_CALL))
         return np.concatenate([self.model(part)[:, sensors] for part in parts])

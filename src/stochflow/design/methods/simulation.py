@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from stochflow.design.methods.measures import Measure, spread_of
-from stochflow.design.methods.posteriors import Bank, Posteriors, component_width, posteriors
+from stochflow.design.methods.posteriors import WIDEST, Bank, Posteriors, component_dispersion, component_width, posteriors
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
@@ -14,7 +14,7 @@ from stochflow.numerics.resampling import Streams
 
 GROUPS = 8
 LEAST_PAIRS = 0.01  # the chance that two draws of a posterior's particles differ
-LEAST_SOUND, WIDEST = 0.85, 0.95
+LEAST_SOUND = 0.85
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Block:
     number: int
     sensors: Array
     """All that its designs use, ascending."""
-    _banks: dict[float, Bank] = field(default_factory=dict)
+    _banks: dict[tuple[float, float], Bank] = field(default_factory=dict)
 
     def outcomes(self, designs: Sequence[Design], is_full: bool) -> list[Outcome]:
         found = []
@@ -118,15 +118,16 @@ class Block:
         return self.problem.read(self.problem.prior.points(scores, cells), sensors)
 
     def _posteriors(self, sensors: Array, width: float) -> Posteriors:
-        if width not in self._banks:
-            self._banks[width] = Bank.of(
+        shape = width, component_dispersion(self.problem.prior, len(sensors))
+        if shape not in self._banks:
+            self._banks[shape] = Bank.of(
                 lambda scores, cells: self._read(scores, cells, self.sensors),
                 self.problem.prior,
-                width,
+                *shape,
                 self.step,
                 self.streams(2 * self.number),
             )
-        bank, whitener = self._banks[width], self.problem.noise.whitener(sensors)
+        bank, whitener = self._banks[shape], self.problem.noise.whitener(sensors)
         own = np.searchsorted(self.sensors, sensors)
         bank = replace(
             bank,
