@@ -24,7 +24,8 @@ def agrees(ranked, exact, errors=0):
 
 
 @pytest.mark.parametrize(
-    ("noise", "share", "criterion"), [(1, 0, "trace"), (1e-3, 0, "trace"), (0.1, 0.8, "determinant")]
+    ("noise", "share", "criterion"),
+    [(1, 0, "trace"), (1e-3, 0, "trace"), (0.1, 0.8, "determinant")],
 )
 def test_a_linear_model_matches_the_closed_form(linear, rng, noise, share, criterion):
     case, goal = linear(noise, share=share), Goal([(0, 1), (2, 3, 4, 5)], criterion)
@@ -42,7 +43,10 @@ def test_a_steep_sensor_that_cannot_tell_the_sign_misleads_only_the_local_approa
     ranked = rank_globally(problem, Goal(1), rng, draws=512).ranked
     points = prior.law.quantile((np.arange(20_000)[:, None] + 0.5) / 20_000)
     assert ranked.designs == [(1,), (0,)]
-    assert agrees(ranked, *np.transpose([expected_variance(problem, each, points, rng) for each in ranked.designs]))
+    assert agrees(
+        ranked,
+        *np.transpose([expected_variance(problem, each, points, rng) for each in ranked.designs]),
+    )
 
 
 @pytest.mark.parametrize("unit", [1, 1e-30])
@@ -63,7 +67,10 @@ def test_two_parameters_with_several_modes_match_quadrature(rng, unit):
 def test_rare_confusions_at_small_noise_are_not_missed(rng):
     """The pair's curve crosses itself, which about one data set in a thousand comes near."""
     problem = Problem(
-        lambda p: np.hstack([p**2, p**3 - p, p / 10]), np.copy, given({"normal": [0, 1]}), Noise(np.full(3, 1e-3))
+        lambda p: np.hstack([p**2, p**3 - p, p / 10]),
+        np.copy,
+        given({"normal": [0, 1]}),
+        Noise(np.full(3, 1e-3)),
     )
     ranked = rank_globally(problem, Goal([(0, 1), (2,)]), rng, draws=256).ranked
     assert ranked.designs[0] == (2,)
@@ -78,7 +85,9 @@ def test_the_search_finds_the_best_of_many_designs(linear, rng):
 
 
 def test_common_random_numbers_sharpen_differences(rng):
-    problem = Problem(lambda p: p * [1, 1, 1.02], np.exp, given({"uniform": [0, 1]}), Noise(np.full(3, 0.2)))
+    problem = Problem(
+        lambda p: p * [1, 1, 1.02], np.exp, given({"uniform": [0, 1]}), Noise(np.full(3, 0.2))
+    )
     ranked = rank_globally(problem, Goal(1), rng, draws=256).ranked
     assert ranked.designs[0] == (2,)
     assert ranked.values[1] == ranked.values[2]
@@ -89,7 +98,9 @@ def test_samples_on_a_thin_ridge_act_as_their_normal_law(rng):
     covariance = np.array([[1, -0.9999], [-0.9999, 1]]) * np.outer([30, 0.0075], [30, 0.0075])
     samples = rng.multivariate_normal([-60, 0.0176], covariance, 4000)
     model, target = np.array([[1, 1], [3960, 4010.0]]), np.array([[1], [3990.0]])
-    problem = Problem(lambda p: p @ model, lambda p: p @ target, Sampled.of(samples), Noise(np.full(2, 0.3)))
+    problem = Problem(
+        lambda p: p @ model, lambda p: p @ target, Sampled.of(samples), Noise(np.full(2, 0.3))
+    )
     ranked = rank_globally(problem, Goal([(0, 1)]), rng, draws=512).ranked
     precision = np.linalg.inv(np.cov(samples.T)) + model @ model.T / 0.3**2
     assert agrees(ranked, target.T @ np.linalg.solve(precision, target))

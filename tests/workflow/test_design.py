@@ -46,4 +46,6 @@ def test_one_rank_gives_the_same_and_a_mistake_loses_nothing(finished, again):
     assert "has only 6 candidates" in output.splitlines()[-1]
     assert "Leading 1 ranks" in (again.folder / "results/drift/logs/rank_designs.log").read_text()
     for study in config["studies"]:
-        pd.testing.assert_frame_equal(again.table("designs", study), finished.table("designs", study))
+        pd.testing.assert_frame_equal(
+            again.table("designs", study), finished.table("designs", study)
+        )

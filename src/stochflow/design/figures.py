@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from stochflow.design.results import listed, reach, ties
-from stochflow.numerics.arrays import Array, evenly_chosen, ratio
+from stochflow.numerics.arrays import Array, ratio
 from stochflow.runtime.style import ACCENT, MODEL, MUTED, legend_above, panels, plain
 from stochflow.runtime.tables import read_columns, read_notes
 
 MOST_DESIGNS, MOST_LABELS = 15, 20
+BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 0.6}
 SIGNAL = "Prior signal over noise"
 
 
@@ -58,7 +60,13 @@ class DesignFigures:
             ):
                 offset = 0, -14 if k % 2 and len(self.order) > 4 else 8
                 axis.annotate(
-                    row, place, offset, textcoords="offset points", ha="center", color=ACCENT
+                    row,
+                    place,
+                    offset,
+                    textcoords="offset points",
+                    ha="center",
+                    color=ACCENT,
+                    bbox=BACKING,
                 )
         if is_map:
             figure.colorbar(dots, label=SIGNAL)
@@ -79,7 +87,7 @@ class DesignFigures:
         axis.errorbar(count, utilities, reach(self.level) * self.gains["error"], fmt="o-")
         axis.set(
             xlabel="Sensors",
-            ylabel=self.utility.replace(" of ", "\nof ", 1),
+            ylabel=fill(self.utility, 30),
             yscale=_scale(utilities),
         )
         if axis.get_yscale() == "linear":
@@ -127,14 +135,16 @@ class DesignFigures:
             return None
         figure, (axis,) = panels(wide=len(names) > 6, height=2.4)
         shares = 100 * ratio(self.components["posterior_std"], self.components["prior_std"], np.nan)
-        rows, marked = np.arange(len(names)), evenly_chosen(len(names), MOST_LABELS)
+        rows, marked = np.arange(len(names)), slice(None, None, -(-len(names) // MOST_LABELS))
         if len(names) > 3 * MOST_LABELS:
             axis.plot(rows, shares)
         else:
-            axis.bar(rows, shares, width=0.6)
+            bars = axis.bar(rows, shares, width=0.6)
+            if len(names) <= MOST_LABELS:
+                axis.bar_label(bars, fmt="%.3g")
         axis.axhline(100, color=MUTED, linestyle=":")
         labels = [plain(name, 16) for name in names[marked]]
         slant = {"rotation": 45, "ha": "right"} if sum(map(len, labels)) > 36 else {}
-        axis.set_xticks(marked, labels, **slant)
-        axis.set(ylabel="Standard deviation left (%)", ylim=(0, None))
+        axis.set_xticks(rows[marked], labels, **slant)
+        axis.set(ylabel="Standard deviation left (%)", xlim=(-0.6, len(names) - 0.4), ylim=(0, 110))
         return figure

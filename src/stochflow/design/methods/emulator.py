@@ -15,7 +15,7 @@ FEWEST_RUNS, HIGHEST_DEGREE, MOST_TERMS = 64, 24, 700
 HELD_OUT = slice(None, None, 4)
 DISPERSION = 1.5  # of the runs that are fitted, so that the tails are no extrapolation
 OF_NOISE, OF_SIGNAL = 0.1, 0.01
-TAIL_ALLOWANCE = 3
+TAIL_ALLOWANCE, MOST_VALUES = 3, 50_000_000
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,9 @@ def emulate(
             for each in choices
         ]
         excess, emulator = min(fits, key=lambda fit: max(fit[0], 1))
-        if (
-            excess <= 1
-            or 2 * len(points) > most_runs
-            or (excess > max(last / 1.2, 30) and len(points) > 500)
-        ):
+        is_spent = 2 * len(points) > min(most_runs, MOST_VALUES / values.shape[1])
+        is_hopeless = len(points) > 500 and excess > max(last / 1.2, 30)
+        if excess <= 1 or is_spent or is_hopeless:
             return Emulation(emulator if excess <= 1 else None, len(points), excess, strictest)
         more, last = _points(prior, len(points), rng), excess
         points, values = np.vstack([points, more]), np.vstack([values, response(more)])
@@ -90,9 +88,7 @@ def emulate(
 
 def _points(prior: Prior, count: int, rng: np.random.Generator) -> Array:
     seeds = prior.seeds(count, rng)
-    scores = DISPERSION * seeds.scores + (prior.dispersion == 1) * rng.normal(
-        0, 0.3, seeds.scores.shape
-    )
+    scores = DISPERSION * seeds.scores + rng.normal(0, 0.2, seeds.scores.shape)  # samples repeat
     scores[HELD_OUT] = seeds.scores[HELD_OUT]
     return prior.points(scores.clip(-FURTHEST_SCORE, FURTHEST_SCORE), seeds.cells)
 

@@ -6,6 +6,7 @@ prior's root, which makes Σ the identity in any units and at any correlation.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,13 +32,14 @@ def sensitivities(response: Response, prior: Prior, points: Array, step: float =
 
 
 def posterior_roots(whitened: Array) -> Array:
-    """F with FᵀF = (I + A Aᵀ)⁻¹, for A of shape (..., parameters, sensors).
+    """F with FᵀF = (I + AᵀA)⁻¹, for A of shape (..., sensors, parameters).
 
-    Forming the sum would lose the prior beside very precise sensors, so this factors (A I).
+    Forming the sum would lose the prior beside very precise sensors, so this factors A over I.
     """
-    *batch, size, _ = whitened.shape
-    stacked = np.concatenate([whitened, np.broadcast_to(np.eye(size), (*batch, size, size))], -1)
-    return np.linalg.inv(triangle(stacked.swapaxes(-1, -2))).swapaxes(-1, -2)
+    *batch, sensors, size = whitened.shape
+    stacked = np.empty((*batch, sensors + size, size))
+    stacked[..., :sensors, :], stacked[..., sensors:, :] = whitened, np.eye(size)
+    return np.linalg.inv(triangle(stacked)).swapaxes(-1, -2)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Local:
     noise: Noise
     measure: Measure
     sweeps: int = 20
-    starts: int = 8
+    is_exact: bool = True
 
     @property
     def candidates(self) -> int:
@@ -60,10 +62,16 @@ class Local:
         points, size, outputs = self.prediction.shape
         return int(MOST_MATRICES / points / max(1, size * max(size, outputs / 4) / 100))
 
+    @cached_property
+    def _scaled(self) -> Array:
+        return np.asarray(self.model / self.noise.std)
+
     def _roots(self, designs: Array) -> Array:
         """(designs, points, parameters, parameters)"""
-        chosen = np.moveaxis(self.model[:, :, designs], 2, 0)
-        return posterior_roots(chosen @ self.noise.whitener(designs).swapaxes(1, 2)[:, None])
+        chosen = self._scaled[:, :, designs].transpose(2, 0, 3, 1)
+        if self.noise.share:
+            chosen = self.noise.unmixing(designs)[:, None] @ chosen
+        return posterior_roots(chosen)
 
     def _spreads(self, designs: Array) -> Array:
         return spread_of(self._roots(designs) @ self.prediction, self.measure.is_full)
@@ -88,14 +96,14 @@ class Local:
         sensors = np.array(design, dtype=int)
         roots = self._roots(sensors[None])[0]
         readings, factors = (
-            roots @ self.noise.innovations(self.model, sensors),
+            roots @ self.noise.innovations(self._scaled, sensors),
             roots @ self.prediction,
         )
-        factors = self.measure.weigh(factors, spread_of(factors, self.measure.is_full).mean(axis=0))
+        factors = self.measure.weigh(factors)
         if factors.shape[2] > factors.shape[1]:
             factors = triangle(factors.swapaxes(1, 2)).swapaxes(1, 2)
         taken = spread_of(factors.swapaxes(1, 2) @ readings, False)
-        return np.asarray((taken / (1 + spread_of(readings, False))).mean(axis=0))
+        return np.asarray((taken / (1 + spread_of(readings, False))).sum(axis=0) / len(taken))
 
     def promising(self, design: Design) -> list[Array]:
         return [self.gains(design)]

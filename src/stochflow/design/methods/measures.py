@@ -40,13 +40,18 @@ class Measure:
     def _scaled(self, spreads: Array) -> Array:
         return np.asarray(spreads * np.sqrt(self.weights) * np.sqrt(self.weights)[:, None])
 
-    def weigh(self, deviations: Array, spread: Array) -> Array:
-        """Deviations whose squares sum to the measure's change near `spread`, but for a factor."""
-        weighted = deviations * np.sqrt(self.weights)
-        if not self.is_full:
-            return np.asarray(weighted)
+    def _axes(self, spread: Array) -> Array:
+        """A such that Aᵀ `spread` A = I."""
         sizes, axes = np.linalg.eigh(self._scaled(spread))
-        return np.asarray(weighted @ (axes / np.sqrt(sizes.clip(1e-15 * sizes.max() + 1e-200))))
+        lengths = np.sqrt(sizes.clip(1e-15 * sizes.max() + 1e-200))
+        return np.asarray(np.sqrt(self.weights)[:, None] * axes / lengths)
+
+    def weigh(self, factors: Array) -> Array:
+        """Factors of several covariances, scaled so that what is taken off their squares is taken
+        off the measure of their mean, but for a constant."""
+        if not self.is_full:
+            return np.asarray(factors * np.sqrt(self.weights))
+        return np.asarray(factors @ self._axes(spread_of(factors, True).mean(axis=0)))
 
     def replicates(self, spreads: Array) -> Array:
         """A value per batch of independent estimates. They scatter as the measure of the mean
@@ -55,7 +60,7 @@ class Measure:
         means, whole = np.array([each.mean(axis=0) for each in batches]), spreads.mean(axis=0)
         if not self.is_full:
             return self(means)
-        axes = self.weigh(np.eye(len(whole)), whole)
+        axes = self._axes(whole)
         return np.asarray(self(whole) * ((means @ axes) * axes).sum(axis=(1, 2)) / len(whole))
 
     def margin_error(self, spreads: Array, others: Array) -> float:

@@ -32,7 +32,7 @@ class MonteCarlo:
     streams: Streams
     share: Share = in_turn
     sweeps: int = 2
-    starts: int = 1
+    is_exact: bool = False
     outcomes: dict[Design, list[Outcome]] = field(default_factory=dict)
 
     @property

@@ -25,19 +25,18 @@ class Noise:
         distances = np.linalg.norm(self.places[first] - self.places[second], axis=-1)
         return np.where(first == second, 1.0, self.share * np.exp(-distances))
 
-    def whitener(self, sensors: Array) -> Array:
-        """The matrix that makes these sensors' errors independent and standard."""
-        unmixing: Array = np.eye(sensors.shape[-1])
-        if self.share:
-            unmixing = np.linalg.inv(np.linalg.cholesky(self.correlation(sensors, sensors)))
-        return np.asarray(unmixing / self.std[sensors][..., None, :])
+    def unmixing(self, sensors: Array) -> Array:
+        """The matrix that makes these sensors' standardized errors independent."""
+        return np.asarray(np.linalg.inv(np.linalg.cholesky(self.correlation(sensors, sensors))))
 
-    def innovations(self, values: Array, sensors: Array) -> Array:
-        """What each candidate, along the last axis, would read beyond what the errors of
-        `sensors` foretell, in standard deviations of the error that is left."""
-        scaled = values / self.std
+    def whitener(self, sensors: Array) -> Array:
+        return np.asarray(self.unmixing(sensors) / self.std[sensors])
+
+    def innovations(self, scaled: Array, sensors: Array) -> Array:
+        """Given each candidate's reading over its `std`, along the last axis: what it reads beyond
+        what the errors of `sensors` foretell, in standard deviations of the error that is left."""
         if not self.share or not len(sensors):
-            return np.asarray(scaled)
+            return scaled
         across = self.correlation(sensors, np.arange(len(self.std)))
         slopes = np.linalg.solve(across[:, sensors], across)
         left = (1 - (slopes * across).sum(axis=0)).clip(1e-15)

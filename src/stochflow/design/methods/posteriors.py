@@ -67,7 +67,13 @@ class Bank:
 
     @classmethod
     def of(
-        cls, read: Reader, prior: Prior, width: float, dispersion: float, step: float, rng: np.random.Generator
+        cls,
+        read: Reader,
+        prior: Prior,
+        width: float,
+        dispersion: float,
+        step: float,
+        rng: np.random.Generator,
     ) -> Self:
         # Components that kept apart, as stratified ones do, would overstate the variance.
         own, others = prior.seeds(DATA_SETS, rng), prior.seeds(COMPONENTS, rng, stratified=False)
@@ -85,7 +91,18 @@ class Bank:
         slopes = _slopes(read, centres, cells, values, step)
         true_values = read(truths, own.cells)
         priorities = rng.standard_exponential((DATA_SETS, COMPONENTS), dtype=np.float32)
-        return cls(width, step, centres, cells, log_weights, values, slopes, truths, true_values, priorities)
+        return cls(
+            width,
+            step,
+            centres,
+            cells,
+            log_weights,
+            values,
+            slopes,
+            truths,
+            true_values,
+            priorities,
+        )
 
 
 @dataclass(frozen=True)
@@ -148,7 +165,9 @@ def _screen(bank: Bank, data: Array) -> Array:
         logs += np.square(np.matmul(padded, row, out=scratch), out=scratch)
     logs += freedom
     np.multiply(np.log(logs, out=logs), -(freedom + sensors) / 2, out=logs)
-    logs += np.where(is_sound, bank.log_weights, -np.inf) - np.log(roots[:, diagonal, diagonal]).sum(axis=1)
+    logs += np.where(is_sound, bank.log_weights, -np.inf) - np.log(
+        roots[:, diagonal, diagonal]
+    ).sum(axis=1)
     return np.asarray(logs)
 
 

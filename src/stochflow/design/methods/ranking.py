@@ -23,7 +23,7 @@ from stochflow.numerics.resampling import in_turn, streams_from
 Search = Literal["auto", "exhaustive", "greedy"]
 MOST_LISTED, MOST_EXHAUSTIVE = 1000, 25  # the latter in multiples of what `auto` would try
 HINTS, HINT_POINTS, PILOT_DRAWS = 4, 48, 256
-MOST_FAILURES, FAINTEST_NOISE = 0.02, 1e-9
+MOST_FAILURES, FAINTEST_NOISE, LARGEST_GLOBAL = 0.02, 1e-9, 120
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,12 @@ def rank_globally(
     draws: int = 2048,
     share: Share = in_turn,
 ) -> Ranking:
+    sensors = goal.sensors if isinstance(goal.sensors, int) else max(map(len, goal.sensors))
+    if max(sensors, len(problem.prior.moments[0])) > LARGEST_GLOBAL:
+        raise InputError(
+            f"the global approach is limited to {LARGEST_GLOBAL} sensors and as many parameters; "
+            "set `method: local` and `at: prior`"
+        )
     points, blocks = draw(problem.prior, PILOT_DRAWS, rng), -(-draws // DATA_SETS)
     (signals,) = share(lambda _: _signals(problem, points), 1)
     simulated = MonteCarlo(problem, _unweighted(goal), signals, streams_from(rng), share)
@@ -147,7 +153,7 @@ def _hints(simulated: MonteCarlo, sensors: int, points: Array) -> list[Design]:
             np.nan_to_num(sensitivities(response, problem.prior, points), posinf=0, neginf=0)
             for response in (problem.model, problem.prediction)
         )
-    local = Local(model, prediction, problem.noise, simulated.measure, starts=3)
+    local = Local(model, prediction, problem.noise, simulated.measure, sweeps=3)
     return search(local, sensors, exhaustive=is_small(local, sensors))[:HINTS]
 
 

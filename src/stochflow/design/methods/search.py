@@ -10,7 +10,8 @@ import numpy as np
 from stochflow.design.methods.problem import Design
 from stochflow.numerics.arrays import Array
 
-ALTERNATIVES = 2  # tried by each guess, where there are several guesses
+ALTERNATIVES = 2  # taken from the first guess, where there are several
+STARTS = 8
 
 
 class Criterion(Protocol):
@@ -22,7 +23,8 @@ class Criterion(Protocol):
         """The most designs that are worth trying one by one."""
 
     @property
-    def starts(self) -> int: ...
+    def is_exact(self) -> bool:
+        """Whether `promising` gives one guess, which is right."""
 
     @property
     def sweeps(self) -> int: ...
@@ -30,15 +32,11 @@ class Criterion(Protocol):
     def utilities(self, designs: Sequence[Design]) -> Array: ...
 
     def promising(self, design: Design) -> list[Array]:
-        """Guesses at every candidate's worth as the next sensor. A lone one is exact."""
+        """Guesses at every candidate's worth as the next sensor."""
 
 
 def is_small(criterion: Criterion, sensors: int) -> bool:
     return comb(criterion.candidates, sensors) <= criterion.exhaustive
-
-
-def every_design(candidates: int, sensors: int) -> list[Design]:
-    return list(combinations(range(candidates), sensors))
 
 
 def with_sensor(design: Design, sensor: int) -> Design:
@@ -48,7 +46,7 @@ def with_sensor(design: Design, sensor: int) -> Design:
 def _best_first(worths: Array, barred: Iterable[int], count: int) -> list[int]:
     worths = worths.copy()
     worths[list(barred)] = -np.inf
-    best = [int(worths.argmax())] if count == 1 else np.argsort(-worths, kind="stable")[:count]
+    best = [worths.argmax()] if count == 1 else list(np.argsort(-worths, kind="stable")[:count])
     return [int(sensor) for sensor in best if worths[sensor] > -np.inf]
 
 
@@ -60,23 +58,29 @@ def additions(criterion: Criterion, design: Design, barred: Design = ()) -> list
     return [with_sensor(design, sensor) for sensor in dict.fromkeys(sensors)]
 
 
+def _ranked(criterion: Criterion, designs: Iterable[Design]) -> list[Design]:
+    if len(distinct := list(dict.fromkeys(designs))) == 1:
+        return distinct
+    return [distinct[k] for k in np.argsort(criterion.utilities(distinct), kind="stable")]
+
+
+def _without(design: Design, sensor: int) -> Design:
+    return tuple(each for each in design if each != sensor)
+
+
 def greedy(criterion: Criterion, sensors: int, design: Design = ()) -> Design:
     while len(design) < sensors:
-        options = additions(criterion, design)
-        design = options[int(criterion.utilities(options).argmin()) if len(options) > 1 else 0]
+        design = _ranked(criterion, additions(criterion, design))[0]
     return design
 
 
-def exchange(criterion: Criterion, design: Design) -> dict[Design, float]:
-    """Replace one sensor at a time while that helps. Gives every design tried, with its utility."""
-    tried = {design: float(criterion.utilities([design])[0])}
+def exchange(criterion: Criterion, design: Design) -> list[Design]:
+    """Replace one sensor at a time while that helps. Gives the designs that were tried."""
+    tried = [design]
     for _ in range(criterion.sweeps):
         for sensor in (before := design):
-            rest = tuple(each for each in design if each != sensor)
-            if options := additions(criterion, rest, barred=(sensor,)):
-                tried |= zip(options, criterion.utilities(options).tolist(), strict=True)
-                best = min(options, key=tried.__getitem__)
-                design = best if tried[best] < tried[design] * (1 - 1e-12) else design
+            tried += (options := additions(criterion, _without(design, sensor)))
+            design = _ranked(criterion, options if criterion.is_exact else [design, *options])[0]
         if design == before:
             break
     return tried
@@ -87,18 +91,16 @@ def search(
 ) -> list[Design]:
     """The designs that were tried, best first. `hints` are tried too."""
     if exhaustive:
-        designs = every_design(criterion.candidates, sensors)
-        return [designs[k] for k in np.argsort(criterion.utilities(designs), kind="stable")]
-    found = [*hints, greedy(criterion, sensors)]
-    tried = dict(zip(found, criterion.utilities(found).tolist(), strict=True))
-    tried |= exchange(criterion, min(tried, key=tried.__getitem__))
-    if criterion.starts > 1:  # other first sensors lead to other local optima
+        return _ranked(criterion, combinations(range(criterion.candidates), sensors))
+    tried = _ranked(criterion, [*hints, greedy(criterion, sensors)])
+    tried += exchange(criterion, tried[0])
+    if criterion.is_exact:  # then it is cheap to seek other local optima, and the runners-up
         order = np.argsort(-criterion.promising(())[0], kind="stable")
-        for first in np.unique(
-            order[np.arange(1, criterion.starts) * len(order) // criterion.starts]
-        ):
-            tried |= exchange(criterion, greedy(criterion, sensors, (int(first),)))
-    return sorted(tried, key=tried.__getitem__)
+        for first in np.unique(order[np.arange(1, STARTS) * len(order) // STARTS]):
+            tried.append(exchange(criterion, greedy(criterion, sensors, (int(first),)))[-1])
+        for sensor in (best := _ranked(criterion, tried)[0]):
+            tried += additions(criterion, _without(best, sensor), barred=(sensor,))
+    return _ranked(criterion, tried)
 
 
 def order_of_gain(criterion: Criterion, design: Design) -> list[int]:
@@ -107,5 +109,5 @@ def order_of_gain(criterion: Criterion, design: Design) -> list[int]:
     others = tuple(set(range(criterion.candidates)) - set(design))
     while len(order) < len(design):
         options = additions(criterion, tuple(sorted(order)), barred=others)
-        order += set(options[int(criterion.utilities(options).argmin())]) - set(order)
+        order += set(_ranked(criterion, options)[0]) - set(order)
     return order

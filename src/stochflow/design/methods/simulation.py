@@ -6,7 +6,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from stochflow.design.methods.measures import Measure, spread_of
-from stochflow.design.methods.posteriors import WIDEST, Bank, Posteriors, component_dispersion, component_width, posteriors
+from stochflow.design.methods.posteriors import (
+    WIDEST,
+    Bank,
+    Posteriors,
+    component_dispersion,
+    component_width,
+    posteriors,
+)
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
@@ -74,14 +81,15 @@ class Block:
         """Two guesses at each candidate's worth once `design` has been read: the gain of a linear
         update of every posterior, and how much the candidate's reading is still in doubt."""
         cloud, problem = self.cloud(design), self.problem
-        factors = cloud.factors(cloud.predictions)
-        factors = measure.weigh(factors, spread_of(factors, measure.is_full).mean(axis=0))
+        factors = measure.weigh(cloud.factors(cloud.predictions))
         gains, doubts = np.zeros((2, problem.candidates))
         for start in range(0, len(factors), 16):
             rows = slice(start, start + 16)
             points, own = cloud.points[rows], factors[rows]
             values = problem.model(np.concatenate(points)).reshape(*points.shape[:2], -1)
-            values = problem.noise.innovations(values, np.array(design, dtype=int))
+            values = problem.noise.innovations(
+                values / problem.noise.std, np.array(design, dtype=int)
+            )
             readings = np.nan_to_num(cloud.factors(values, rows), posinf=0, neginf=0)
             variances, products = spread_of(readings, False), own @ own.swapaxes(1, 2)
             # With few particles, unrelated readings and predictions seem to covary by this much.
