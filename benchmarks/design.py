@@ -16,7 +16,7 @@ from stochflow.design.methods.search import greedy, search
 from stochflow.numerics.arrays import tensor_grid
 from stochflow.numerics.distributions import Independent
 
-SEEDS = 20
+SEEDS = 10
 
 
 def given(*laws):

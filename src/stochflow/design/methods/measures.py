@@ -28,6 +28,8 @@ class Measure:
 
     weights: Array
     is_full: bool = False
+    kinship: float = 1.0
+    """A factor on standard errors, for estimates that are not quite independent."""
 
     def variances(self, spreads: Array) -> Array:
         return spreads.diagonal(axis1=-2, axis2=-1) if self.is_full else spreads
@@ -53,7 +55,7 @@ class Measure:
             return np.asarray(factors * np.sqrt(self.weights))
         return np.asarray(factors @ self._axes(spread_of(factors, True).mean(axis=0)))
 
-    def replicates(self, spreads: Array) -> Array:
+    def _replicates(self, spreads: Array) -> Array:
         """A value per batch of independent estimates. They scatter as the measure of the mean
         would with one batch."""
         batches = np.array_split(spreads, min(len(spreads), BATCHES))
@@ -63,10 +65,14 @@ class Measure:
         axes = self._axes(whole)
         return np.asarray(self(whole) * ((means @ axes) * axes).sum(axis=(1, 2)) / len(whole))
 
+    def error(self, spreads: Array) -> float:
+        return self.kinship * standard_error(self._replicates(spreads))
+
     def margin_error(self, spreads: Array, others: Array) -> float:
         """Of the difference between two designs, from the random numbers that they share."""
         common = min(len(spreads), len(others))
-        return standard_error(self.replicates(spreads[:common]) - self.replicates(others[:common]))
+        margins = self._replicates(spreads[:common]) - self._replicates(others[:common])
+        return self.kinship * standard_error(margins)
 
     def stated(self, values: Array) -> tuple[Array, Array]:
         """Utilities in the user's terms, the determinant being unweighted, and their slopes."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from stochflow.design.methods.measures import Measure, standard_error
+from stochflow.design.methods.measures import Measure
 from stochflow.design.methods.posteriors import DATA_SETS
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.simulation import Block, Outcome
@@ -91,7 +91,7 @@ class MonteCarlo:
         ranked, hides = self._promote(designs, LEADERS, blocks), cache(self._may_hide_rare_losses)
         for doubling in range(MOST_DOUBLINGS):
             best, rivals = ranked[0], self._rivals(ranked) * (doubling < TIE_DOUBLINGS)
-            error = standard_error(self.measure.replicates(self.spreads(best)))
+            error = self.measure.error(self.spreads(best))
             if not (rivals or error > WANTED_ERROR * self.utility(best) or hides(best)):
                 break
             ranked = self._promote(designs, 1 + rivals, blocks := 2 * blocks)

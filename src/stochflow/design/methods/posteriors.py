@@ -37,7 +37,7 @@ def component_width(prior: Prior, sensors: int) -> float:
 
 
 def component_dispersion(prior: Prior, sensors: int) -> float:
-    """More components in the tails, unless some direction is free: there they would add variance."""
+    """More components in the tails, unless a direction is free: there they add variance."""
     return prior.dispersion if sensors >= len(prior.moments[0]) else 1.0
 
 

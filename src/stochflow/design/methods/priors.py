@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from stochflow.design.methods.cells import partition, root_of
-from stochflow.numerics.arrays import Array, ratio
+from stochflow.numerics.arrays import Array, centre, ratio
 from stochflow.numerics.distributions import Independent
 from stochflow.numerics.polynomials import HERMITE
 
@@ -81,10 +81,15 @@ class Given:
         return 1 + 0.8 / len(self.law.marginals)
 
     def seeds(self, count: int, rng: np.random.Generator, stratified: bool = True) -> Seeds:
+        """A Latin hypercube or, for many more draws than parameters, normal ones with exact means
+        and covariance."""
         shape = count, len(self.law.marginals)
-        strata = rng.permuted(np.broadcast_to(np.arange(count)[:, None], shape), axis=0)
-        places = rng.random(shape)
-        scores = special.ndtri((strata + places) / count if stratified else places)
+        if stratified:
+            strata = rng.permuted(np.broadcast_to(np.arange(count)[:, None], shape), axis=0)
+            scores = special.ndtri((strata + rng.random(shape)) / count)
+        else:
+            _, scores = centre(rng.standard_normal(shape))
+            scores = scores @ np.linalg.inv(np.linalg.cholesky(scores.T @ scores / (count - 1))).T
         return Seeds(scores.clip(-6, 6), np.zeros(count, dtype=int))
 
     def points(self, scores: Array, cells: Array) -> Array:

@@ -8,14 +8,14 @@ from typing import Literal
 import numpy as np
 
 from stochflow.design.methods.local import Local, sensitivities
-from stochflow.design.methods.measures import Measure, Name, measure_of, standard_error
+from stochflow.design.methods.measures import Measure, Name, measure_of
 from stochflow.design.methods.monte_carlo import MonteCarlo, Share
 from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.posteriors import DATA_SETS
 from stochflow.design.methods.priors import draw
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.search import is_small, order_of_gain, search
-from stochflow.design.methods.simulation import GROUPS
+from stochflow.design.methods.simulation import GROUPS, KINSHIP
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array, centre
 from stochflow.numerics.resampling import in_turn, streams_from
@@ -93,7 +93,7 @@ def rank_globally(
     simulated = MonteCarlo(problem, _unweighted(goal), signals, streams_from(rng), share)
     simulated.extend([()], blocks)
     prior = simulated.spreads(()).mean(axis=0)
-    simulated.measure = measure_of(goal.criterion, prior, goal.weights)
+    simulated.measure = replace(measure_of(goal.criterion, prior, goal.weights), kinship=KINSHIP)
     designs, how = _designs(simulated, goal, points[:HINT_POINTS])
     designs = simulated.race(designs, draws)
     order = order_of_gain(simulated, designs[0])
@@ -176,7 +176,7 @@ def _utilities(criterion: Local | MonteCarlo, designs: list[Design], best: Desig
     rows = [
         (
             measure(spreads.mean(axis=0)),
-            standard_error(measure.replicates(spreads)),
+            measure.error(spreads),
             measure.margin_error(spreads, reference),
             len(spreads) * (1 if isinstance(criterion, Local) else DATA_SETS // GROUPS),
             measure.variances(spreads.mean(axis=0)),

@@ -19,7 +19,10 @@ from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.resampling import Streams
 
-GROUPS = 8
+GROUPS = 16
+# A block's data sets share their components. Between seeds, estimates from few blocks scatter
+# this much more than their batches suggest.
+KINSHIP = 1.2
 LEAST_PAIRS = 0.01  # the chance that two draws of a posterior's particles differ
 LEAST_SOUND = 0.85
 
