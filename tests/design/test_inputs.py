@@ -45,7 +45,7 @@ def choose(tmp_path, monkeypatch):
         settings, inputs = study.model_dump(mode="json", include=set(Choosing.model_fields)), {}
         if samples:
             write_table(Path("samples.parquet"), samples)
-            settings |= {"prior": "fit", "noise": None, "parameters": {}}
+            settings |= {"prior": "fit", "parameters": {}}
             inputs["prior"] = Path("samples.parquet")
         return Chooser(Step("s", "rank", settings, inputs, {}, 1, tmp_path / ".cache"))
 
@@ -97,9 +97,9 @@ def test_a_program_is_run_twice_per_parameter(choose):
     assert chooser.notes()["models"]["model"]["runs"] == 4
 
 
-def test_a_calibration_gives_the_prior_and_the_noise(choose, rng):
+def test_a_calibration_gives_the_prior(choose, rng):
     samples = {name: rng.normal(size=5000) for name in ("b", "unused", "a")}
-    chooser = choose(samples | {"noise": np.full(5000, 0.1)}, prediction="models.py:end", draws=256)
+    chooser = choose(samples | {"noise": rng.random(5000)}, prediction="models.py:end", draws=256)
     ranked = chooser.rank().ranked
     assert chooser.notes()["parameters"] == ["b", "a"]
     assert ranked.values[0] == pytest.approx(variance(ranked.designs[0], [3]), rel=0.06)
@@ -112,7 +112,7 @@ def test_a_calibration_gives_the_prior_and_the_noise(choose, rng):
         ({"sensors": None}, "`sensors` is missing"),
         ({"noise": 0}, "noise must be above zero"),
         ({"noise": "zero"}, "line 3, column 'zero': '0' is not above zero"),
-        ({"noise": None}, "`noise` is missing"),
+        ({"noise": None}, "write a standard deviation"),
         ({"rename": {"x": "gap"}}, "line 3, column 'gap': '' is missing"),
         ({"designs": [[0, 3]]}, "rows 0 to 2"),
         ({"designs": [[1, 1]]}, "repeats a row"),

@@ -38,9 +38,7 @@ class Chooser:
         self.unknowns = unknowns_of(settings, solvers, step.inputs.get("prior"), step.rng(0))
         filled = [*self.unknowns.names, *self.unknowns.constants]
         self.data = arguments(users["model"], table, filled)
-        if not (level := settings.noise or self.unknowns.noise):
-            raise InputError(f"'{settings.prior}' has no single `noise`; give the sensors' own")
-        self.noise = noise_of(level, settings.correlation, table, self.data)
+        self.noise = noise_of(settings.noise, settings.correlation, table, self.data)
         self.models = {"model": self._counted(users["model"], self.data, len(table))}
         if user := users.get("prediction"):
             if settings.targets:

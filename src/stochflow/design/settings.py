@@ -27,7 +27,7 @@ Weight = Annotated[float, Field(ge=0)]
 
 
 def _noise(value: Any) -> Any:
-    if isinstance(value, bool | dict | list):
+    if value is None or isinstance(value, bool | dict | list):
         raise ValueError("write a standard deviation, or the name of a column of `candidates`")
     with suppress(ValueError, TypeError):
         value = float(value.replace("−", "-") if isinstance(value, str) else value)
@@ -93,10 +93,8 @@ class Choosing(Running, TableFormat):
     designs: Annotated[list[OneOrMore[Row]], Field(min_length=1, max_length=10_000)] | None = Field(
         None, description="In place of a search: lists of candidate rows, from 0, to rank."
     )
-    noise: Annotated[float | str | None, BeforeValidator(_noise)] = Field(
-        None,
-        description="The standard deviation of a reading, or the column of `candidates` that holds "
-        "it. With `prior`, by default that study's.",
+    noise: Annotated[float | str, BeforeValidator(_noise)] = Field(
+        description="The standard deviation of a reading, or the column of `candidates` with it."
     )
     correlation: Correlation | None = Field(
         None, description="Of the sensors' errors. A bare number is its `share`."
@@ -136,8 +134,6 @@ class Choosing(Running, TableFormat):
             )
         if len(uncertain(self.parameters)) > MOST_PARAMETERS:
             raise ValueError(f"the limit is {MOST_PARAMETERS} uncertain parameters; fix some")
-        if self.noise is None and not self.prior:
-            raise ValueError("the key `noise` is missing; add it")
         if self.sensors is None and not self.designs:
             raise ValueError("the key `sensors` is missing; add it, or list `designs`")
         for design in self.designs or []:

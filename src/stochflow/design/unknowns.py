@@ -22,8 +22,6 @@ class Unknowns:
     names: list[str]
     constants: Mapping[str, float]
     prior: Prior
-    noise: float | None = None
-    """The calibration's, as a root mean square."""
 
     def point(self, given: Mapping[str, float]) -> Array:
         """The prior's mean, but for the given values."""
@@ -74,5 +72,4 @@ def unknowns_of(
         [*varying, *law.names],
         fixed | dict(law.constants),
         Sampled.of(np.hstack([calibrated, law.sample(len(calibrated), rng)])),
-        float(np.sqrt(np.mean(columns["noise"] ** 2))) if "noise" in columns else None,
     )
