@@ -72,7 +72,8 @@ def test_a_linear_study_is_exact_in_few_runs(choose, keys, at):
     chooser = choose(**keys)
     ranked = chooser.rank().ranked
     assert ranked.values == pytest.approx([variance(each, at) for each in ranked.designs], rel=1e-6)
-    assert chooser.notes()["models"]["model"] == {"runs": 64, "polynomial_degree": 1}
+    runs = 512 if keys.get("vectorized", True) else 64
+    assert chooser.notes()["models"]["model"] == {"runs": runs, "polynomial_degree": 1}
 
 
 def test_noise_by_candidate_and_correlated_by_distance(choose):

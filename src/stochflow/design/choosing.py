@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.design.candidates import arguments, noise_of, wanted_designs
-from stochflow.design.methods.emulator import OF_SIGNAL, Emulation, emulate
+from stochflow.design.methods.emulator import FEWEST_RUNS, OF_SIGNAL, Emulation, emulate
 from stochflow.design.methods.local import STEP, sensitivities
 from stochflow.design.methods.priors import draw
 from stochflow.design.methods.problem import Problem, Response
@@ -23,6 +23,7 @@ from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
 
 PROGRAM_STEP = 0.03  # a program may print only six digits
+VECTORIZED_RUNS = 512  # cheap, and more likely to meet a narrow feature
 MOST_POINTS, MOST_SENSITIVITIES = 256, 30_000_000
 
 
@@ -103,6 +104,7 @@ class Chooser:
                 most_runs=self.settings.runs,
                 noise=self.noise.std if key == "model" else None,
                 precision=precision,
+                fewest_runs=VECTORIZED_RUNS if model.runner.vectorized else FEWEST_RUNS,
             )
             found = self.emulations[key] = model.on_all_ranks(self.step, work)
             responses[key], precision = found.emulator or model, found.precision

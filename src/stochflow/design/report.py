@@ -52,7 +52,8 @@ def _checks(findings: Facts) -> list[Check]:
     if not best["error"]:
         return []
     error = 100 * best["error"] / best["utility"]
-    advice = "Rare data sets decide it. Raise `draws`."
+    remedy = "Raise `draws`" if findings["method"] == "global" else "Use `method: global`"
+    advice = f"Rare draws of the prior decide it. {remedy}."
     checks = [Check("Standard error of the best utility", error, MOST_ERROR, advice, "%")]
     if findings["method"] == "global":
         name = "Simulated data sets whose posterior was found"

@@ -57,6 +57,7 @@ def emulate(
     most_runs: int,
     noise: Array | None = None,
     precision: float = OF_SIGNAL,
+    fewest_runs: int = FEWEST_RUNS,
 ) -> Emulation:
     """Double the runs until every output is matched to `precision` of its standard deviation and
     to a tenth of its `noise`."""
@@ -64,7 +65,7 @@ def emulate(
     choices = [np.zeros(size, dtype=bool)]
     if (is_wide := (low >= 0) & (prior.moments[0] < 0.45 * (low.clip(0) + high))).any():
         choices.append(is_wide)
-    points = _points(prior, 4 * max(FEWEST_RUNS // 4, size + 1), rng)
+    points = _points(prior, 4 * max(min(fewest_runs, most_runs) // 4, size + 1), rng)
     values, last = response(points), np.inf
     while True:
         is_sound = np.asarray(np.isfinite(values).all(axis=1))
