@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from stochflow.design.methods.components import DATA_SETS
 from stochflow.design.methods.measures import Measure
-from stochflow.design.methods.posteriors import DATA_SETS
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.simulation import Block, Outcome
 from stochflow.numerics.arrays import Array

@@ -7,102 +7,20 @@ posterior is a least-squares fit to perturbed data (randomized maximum likelihoo
 draws, which small noise collapses onto one draw.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
-from typing import Self
 
 import numpy as np
 
-from stochflow.design.methods.priors import FURTHEST_SCORE, Prior
+from stochflow.design.methods.components import Bank, Reader, slopes_at
+from stochflow.design.methods.priors import FURTHEST_SCORE
 from stochflow.design.methods.triangles import triangle
 from stochflow.numerics.arrays import Array
 
-DATA_SETS, COMPONENTS, PARTICLES = 128, 2048, 16
-OVERLAP = 48  # components that explain a usual data set
-MOST_ITERATIONS, WIDEST = 10, 0.95
+PARTICLES, MOST_ITERATIONS = 16, 10
 SURPRISE = (
     0.25  # in noise standard deviations: a fit ends once its last step was this well foretold
 )
-Reader = Callable[[Array, Array], Array]
-"""Readings at (scores, cells)."""
-
-
-def component_width(prior: Prior, sensors: int) -> float:
-    """The data keep a share of about h √(2 − h²) of the components, per direction they inform."""
-    directions = max(min(sensors, len(prior.moments[0])), 1)
-    overlap = OVERLAP if sensors >= len(prior.moments[0]) else 3 * OVERLAP  # for the tails
-    kept = min(overlap / min(COMPONENTS, prior.size), 0.5) ** (1 / directions)
-    return min(sqrt(1 - sqrt(1 - kept**2)), WIDEST)
-
-
-def component_dispersion(prior: Prior, sensors: int) -> float:
-    """More components in the tails, unless a direction is free: there they add variance."""
-    return prior.dispersion if sensors >= len(prior.moments[0]) else 1.0
-
-
-def _slopes(read: Reader, scores: Array, cells: Array, values: Array, step: float) -> Array:
-    """(points, readings, parameters), by forward differences."""
-    count, size = scores.shape
-    shifted = read((scores[:, None] + step * np.eye(size)).reshape(-1, size), cells.repeat(size))
-    differences = shifted.reshape(count, size, values.shape[1]) - values[:, None]
-    return np.asarray(differences.swapaxes(1, 2) / step)
-
-
-@dataclass(frozen=True)
-class Bank:
-    """Linearized components. The first `DATA_SETS` are those in which the truths lie."""
-
-    width: float
-    step: float
-    centres: Array
-    cells: Array
-    log_weights: Array
-    values: Array
-    slopes: Array
-    truths: Array
-    true_values: Array
-    priorities: Array
-    """A logarithm for each data set and each of the other components."""
-
-    @classmethod
-    def of(
-        cls,
-        read: Reader,
-        prior: Prior,
-        width: float,
-        dispersion: float,
-        step: float,
-        rng: np.random.Generator,
-    ) -> Self:
-        # Components that kept apart, as stratified ones do, would overstate the variance.
-        own, others = prior.seeds(DATA_SETS, rng), prior.seeds(COMPONENTS, rng, stratified=False)
-        scores = np.vstack([own.scores, dispersion * others.scores])
-        cells = np.concatenate([own.cells, others.cells])
-        log_weights = (dispersion**-2 - 1) * (scores**2).sum(axis=1) / 2
-        if dispersion > 1:  # the model need not hold where the prior has no mass
-            is_far = (np.abs(scores).max(axis=1) > FURTHEST_SCORE) & (
-                np.arange(len(cells)) >= DATA_SETS
-            )
-            scores[is_far], log_weights[is_far] = 0, -np.inf
-        centres = sqrt(1 - width**2) * scores
-        truths = centres[:DATA_SETS] + width * rng.standard_normal(own.scores.shape)
-        values = read(centres, cells)
-        slopes = _slopes(read, centres, cells, values, step)
-        true_values = read(truths, own.cells)
-        priorities = rng.standard_exponential((DATA_SETS, COMPONENTS), dtype=np.float32)
-        return cls(
-            width,
-            step,
-            centres,
-            cells,
-            log_weights,
-            values,
-            slopes,
-            truths,
-            true_values,
-            priorities,
-        )
 
 
 @dataclass(frozen=True)
@@ -196,7 +114,7 @@ def _fit(
     scores, values, slopes = centres.copy(), bank.values[chosen], bank.slopes[chosen]
     own, reach = slice(None, None, PARTICLES), width * (4 + sqrt(centres.shape[1]))
     scores[own], values[own] = bank.truths, bank.true_values
-    slopes[own] = _slopes(read, scores[own], cells[own], values[own], bank.step)
+    slopes[own] = slopes_at(read, scores[own], cells[own], values[own], bank.step)
     log_evidence, rows = np.full(len(chosen), -np.inf), np.arange(len(chosen))
     for _ in range(MOST_ITERATIONS):
         rows = rows[
@@ -219,7 +137,7 @@ def _fit(
         log_evidence[rows[is_done]] = logs[is_done]
         if not len(rows := rows[~is_done]):
             break
-        slopes[rows] = _slopes(read, scores[rows], cells[rows], values[rows], bank.step)
+        slopes[rows] = slopes_at(read, scores[rows], cells[rows], values[rows], bank.step)
     return scores, log_evidence
 
 

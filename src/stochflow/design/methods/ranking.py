@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
+from stochflow.design.methods.components import DATA_SETS
 from stochflow.design.methods.local import Local, sensitivities
 from stochflow.design.methods.measures import Measure, Name, measure_of
 from stochflow.design.methods.monte_carlo import MonteCarlo, Share
 from stochflow.design.methods.noise import Noise
-from stochflow.design.methods.posteriors import DATA_SETS
 from stochflow.design.methods.priors import draw
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.search import is_small, order_of_gain, search

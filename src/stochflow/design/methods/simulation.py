@@ -5,15 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from stochflow.design.methods.components import WIDEST, Bank, component_dispersion, component_width
 from stochflow.design.methods.measures import Measure, spread_of
-from stochflow.design.methods.posteriors import (
-    WIDEST,
-    Bank,
-    Posteriors,
-    component_dispersion,
-    component_width,
-    posteriors,
-)
+from stochflow.design.methods.posteriors import Posteriors, posteriors
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
