@@ -47,3 +47,21 @@ studies:
     parameters:
       source: {normal: [2e5, 1e4]}
     draws: 200
+
+  # A density of traffic with a shock in it, as a function of the inflow and the place.
+  queue:
+    kind: surrogate
+    model: $EXAMPLES/shock_models.py:traffic
+    parameters: {upstream: {uniform: [0.2, 0.6]}, x: {uniform: [-0.8, 0.2]}}
+    nodes: 20
+
+  # The two floors whose sway says most about a shear building's drift in the wind.
+  building:
+    kind: design
+    model: $EXAMPLES/shear_building.py:sway
+    prediction: $EXAMPLES/shear_building.py:wind_drift
+    candidates: $EXAMPLES/shear_building_floors.csv
+    parameters: {k1: &k {lognormal: [200, 30]}, k2: *k, k3: *k, k4: *k, k5: *k, k6: *k}
+    sensors: 2
+    noise: 0.02
+    draws: 256

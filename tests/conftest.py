@@ -22,6 +22,11 @@ BIN = Path(sys.executable).parent
 SHARED = Path(os.environ.get("STOCHFLOW_DATA", ROOT.parent / "shared" / "data"))
 
 
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(2008)
@@ -79,6 +84,12 @@ class Project:
         result = self.command("stochflow", "run", "config.yaml", *flags)
         assert (result.returncode == 0) == succeeds, result.stdout
         return result.stdout
+
+    def make(self, *tables, cores=2, study="study"):
+        """Without the figures, which take most of a small study's time."""
+        return self.run(
+            "--cores", cores, "--", *(f"results/{study}/{each}.parquet" for each in tables)
+        )
 
     def table(self, name, study="study"):
         return pd.read_parquet(self.folder / "results" / study / f"{name}.parquet")

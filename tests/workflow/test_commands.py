@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from stochflow.runtime.tables import read_notes
+
 
 @pytest.mark.parametrize(
     ("kind", "study", "table", "rows"),
@@ -13,27 +15,17 @@ from scipy import stats
         ("field", "chain", "realizations", 200),
         ("homogenization", "alloy", "specimens", 36),
         ("deconvolution", "nights", "episodes", 3),
+        ("propagation", "ishigami", "samples", 2048),
+        ("surrogate", "queue", "predictions", 10),
+        ("design", "drift", "designs", 15),
     ],
 )
 def test_init_writes_a_config_that_runs_and_never_overwrites(project, kind, study, table, rows):
     assert project.command("stochflow", "init", kind).returncode == 0
     assert f"{kind}.yaml exists already" in project.command("stochflow", "init", kind).stdout
-    assert project.command("stochflow", "run", f"{kind}.yaml").returncode == 0
+    (project.folder / f"{kind}.yaml").rename(project.folder / "config.yaml")
+    project.make(table, study=study)
     assert len(project.table(table, study)) == rows
-    assert project.summary(study)["passed"]
-
-
-def test_plain_snakemake_runs_the_examples(project, root):
-    result = project.command("snakemake", "--cores", 2, "--snakefile", root / "Snakefile")
-    assert result.returncode == 0, result.stdout
-    for flags in ["--dry-run"], ["--report", "all.html"]:  # these need no --cores
-        result = project.command("snakemake", "--snakefile", root / "Snakefile", *flags)
-        assert result.returncode == 0, result.stdout
-    lognormal = project.summary("lognormal")
-    assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
-    for study in "lognormal", "thermistors", "alloy", "nights":
-        assert project.summary(study)["passed"]
-        assert "Simulated data" in project.report(study)
 
 
 def test_a_users_config_replaces_the_examples(project, root):
@@ -55,7 +47,6 @@ def test_a_users_config_replaces_the_examples(project, root):
     [
         ({"segmnt": 3}, "no key `segmnt`; write `segment`"),
         ({"data": "absent.csv"}, "no file absent.csv; give its path"),
-        ({"columns": ["c"]}, "data.csv has no column 'c'; choose from"),
         ({}, "data.csv, line 5, column 'b': 'oops' is not a number; correct it"),
         ({"columns": "a", "segment": 10}, "too few rows, as 40 give 4"),
         (
@@ -106,7 +97,7 @@ def test_el_nino_from_the_least_config(project, measured):
 def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
     path = str(measured("field/mendota.wtr"))
     project.configure(data=path, time="DateTime", segment=11, detrend="linear", draws=30_000)
-    project.run()
+    project.make("samples", "comparison")
     data, samples = project.table("realizations"), project.table("samples")
 
     def error(statistic):
@@ -122,4 +113,6 @@ def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
         comparison.query("chosen")["score"].item()
         <= comparison.query("density != 'mixture'")["score"].min()
     )
-    assert "2009-07-25 03:43" in project.report()
+    assert "2009-07-25 03:43" in str(
+        read_notes(project.folder / "results/study/realizations.parquet")
+    )

@@ -71,8 +71,9 @@ def test_no_address_reaches_the_results(finished):
 
 
 def test_one_rank_gives_the_same_tables(finished, project):
-    prepare(project).run("--cores", 1)
-    for name in "estimates", "statistics", "validation", "kernel":
+    names = "estimates", "statistics", "validation", "kernel"
+    prepare(project).make(*names, cores=1)
+    for name in names:
         pd.testing.assert_frame_equal(project.table(name), finished.table(name), check_exact=True)
 
 

@@ -60,8 +60,9 @@ def test_the_tables_describe_one_law(finished):
 
 
 def test_one_rank_gives_the_same_tables(finished, project):
-    prepare(project).run("--cores", 1)
-    for name in "specimens", "bounds", "scatter", "comparison", "samples", "moments", "cantilever":
+    names = "specimens", "bounds", "scatter", "comparison", "samples", "moments", "cantilever"
+    prepare(project).make(*names, cores=1)
+    for name in names:
         pd.testing.assert_frame_equal(project.table(name), finished.table(name), check_exact=True)
 
 

@@ -1,5 +1,6 @@
 """What a script knows about its job: study, settings, files, random streams and log."""
 
+import gc
 import hashlib
 import json
 import sys
@@ -68,6 +69,7 @@ def run(main: Callable[[Step], None]) -> None:
     outputs = {name: Path(value) for name, value in files["outputs"].items()}
     cache = Path(files["cache"])
     step = Step(job["study"], job["name"], job["settings"], inputs, outputs, job["seed"], cache)
+    gc.freeze()  # or every collection, the last one too, walks through all imported modules
     started = time.monotonic()
     try:
         main(step)
