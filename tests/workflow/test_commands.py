@@ -6,8 +6,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from stochflow.runtime.tables import read_notes
-
 
 @pytest.mark.parametrize(
     ("kind", "study", "table", "rows"),
@@ -97,7 +95,7 @@ def test_el_nino_from_the_least_config(project, measured):
 def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
     path = str(measured("field/mendota.wtr"))
     project.configure(data=path, time="DateTime", segment=11, detrend="linear", draws=30_000)
-    project.make("samples", "comparison")
+    project.run()
     data, samples = project.table("realizations"), project.table("samples")
 
     def error(statistic):
@@ -113,6 +111,4 @@ def test_the_default_beats_both_thesis_approaches_on_mendota(project, measured):
         comparison.query("chosen")["score"].item()
         <= comparison.query("density != 'mixture'")["score"].min()
     )
-    assert "2009-07-25 03:43" in str(
-        read_notes(project.folder / "results/study/realizations.parquet")
-    )
+    assert "2009-07-25 03:43" in project.report()

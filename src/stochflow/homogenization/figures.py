@@ -260,7 +260,7 @@ class HomogenizationFigures:
             )
             line.legend()
         for axis, station in zip(axes[3:], (1, len(stations) // 2, -1), strict=False):
-            _density(axis, f"Deflection at x = {stations[station]:.4g}", deflections[:, station])
+            _density(axis, f"At x = {stations[station]:.4g}: deflection", deflections[:, station])
         return figure
 
 
