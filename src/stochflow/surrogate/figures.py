@@ -137,7 +137,7 @@ class FitFigures:
             tensor_grid(*(self.layout.axes[k] for k in free)),
             np.isnan(self._data(self.worst)[index]).ravel(),
         )
-        axis.plot(*grid[~failed].T, ".", color="white", ms=1.5, mew=0)
+        axis.plot(*grid[~failed].T, "o", color="white", mec="black", ms=1.8, mew=0.25)
         axis.plot(*grid[failed].T, "x", color=ACCENT)
         for side, k in zip("xy", free, strict=True):
             axis.set(
@@ -211,7 +211,7 @@ class FitFigures:
         spectra = sizes_by_degree(self.layout.grid, (values - values.min()) / np.ptp(values))
         for name, sizes in zip(self.layout.variables, spectra, strict=True):
             # The larger of two neighbours, since symmetry may empty every other degree.
-            envelope = np.maximum(sizes, np.roll(sizes, 1))[1:].clip(LEAST)
+            envelope = np.maximum(sizes[1:], np.pad(sizes[1:], (1, 0), "reflect")[:-1]).clip(LEAST)
             axis.semilogy(np.arange(1, len(sizes)), envelope, ".-", label=" " + plain(name, 14))
         axis.xaxis.set_major_locator(MaxNLocator(integer=True))
         axis.set(xlabel="Degree", ylabel=f"Size / range of {self._name(self.worst)}")
