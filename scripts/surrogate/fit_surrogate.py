@@ -18,13 +18,13 @@ def main(step: Step) -> None:
 
     def fit_output(k: int) -> Fit:
         try:
-            return fit(values[:, k].reshape(layout.grid.shape), options)
+            return fit(values[:, k].reshape(layout.grid.shape), options, layout.cdfs)
         except InputError as error:
             raise InputError(f"output '{names[k]}': {error}") from None
 
     fits = list(parallel.share(step, fit_output, len(names), per_round=16))
     if parallel.IS_ROOT:
-        surrogate = as_surrogate(fits, layout.variables, names, layout.box)
+        surrogate = as_surrogate(fits, layout.variables, names, layout.box, layout.constants)
         checks = tables.read_matrix(step.inputs["validation"])
         tables.write_object(step.outputs["model"], surrogate)
         tables.write_table(step.outputs["candidates"], candidates_table(names, fits))

@@ -22,8 +22,7 @@ def main(step: Step) -> None:
             fingerprints(step.inputs["user_files"] + step.inputs["data"]),
         )
         layout.write_runs(step.outputs["runs"], layout.points, runs, inputs=inputs)
-        shape = step.settings["validation"], len(layout.variables)
-        points = layout.box.from_unit(step.rng().uniform(-1, 1, shape))
+        points = layout.draw(step.settings["validation"], step.rng())
         further = evaluate(points)
         values = (
             further.values if further.names else np.full((len(points), len(runs.names)), np.nan)

@@ -87,6 +87,13 @@ def test_noise_does_no_harm(response, share, rng):
         assert 0.5 < own.fit.mean_error / own.mean < 5
 
 
+def test_noise_is_in_the_estimate_even_if_chance_empties_the_top_degrees(rng):
+    grid = Grid((30,))
+    noise = 2e-4 * rng.standard_normal(30) * (np.arange(30) < 28)
+    own = Trial(np.exp, sampled(np.exp, 30) + grid.bases[0] @ noise)
+    assert 0.5 < own.fit.mean_error / own.mean < 5
+
+
 @given(st.floats(-0.7, 0.7), st.floats(-2, 2), st.integers(16, 120))
 def test_any_jump_on_a_slope_beats_collocation_and_its_error_is_estimated(place, slope, count):
     def response(x):
@@ -106,6 +113,9 @@ def test_any_jump_on_a_slope_beats_collocation_and_its_error_is_estimated(place,
         (lambda x: np.tanh(x / 0.4), (30,), 1e-4),
         (lambda x, y: np.exp(x) * np.cos(3 * y), (12, 19), 1e-10),
         (lambda x, y, z: np.sin(np.pi * x) * z**4 + np.sin(np.pi * y) ** 2, (9, 9, 9), 0.05),
+        (lambda x, y, z: np.sin(np.pi * x) * z**4 + np.sin(np.pi * y) ** 2, (7, 7, 7), 0.2),
+        (lambda x: np.sin(25 * x + 0.4), (29,), 0.1),
+        (lambda x: x**4 - x**2, (6,), 1e-14),
         (lambda x, y, z, w: x * y**2 - z * w**3, (2, 3, 2, 4), 1e-14),
     ],
 )
@@ -121,6 +131,41 @@ def test_a_narrow_resonance_between_nodes_is_recovered():
         return 1 / (1 + (40 * (x - 0.07)) ** 2)
 
     assert Trial(resonance, sampled(resonance, 21)).largest < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("response", "count"),
+    [
+        (lambda x, y: ((x > 0.2) + np.cos(2 * x + 1)) * np.cos(y), 16),
+        (lambda x, y: ((x > 0.2) + np.cos(2 * x + 1)) * np.cos(y), 10),
+        (lambda x, y: np.exp(-8 * (x - 0.2) ** 2 - 12 * (y + 0.3) ** 2), 14),
+    ],
+)
+def test_grid_lines_that_are_alike_do_not_pass_for_an_exact_fit(response, count):
+    own, polynomial = with_collocation(response, sampled(response, count, count))
+    assert own.mean < polynomial.mean
+    assert own.fit.mean_error > 0.5 * own.mean
+
+
+def test_a_rational_response_of_two_variables_is_recovered():
+    def peak(x, y):
+        return 1 / (1 + 30 * (x - 0.1) ** 2 + 20 * (y - x) ** 2)
+
+    own = Trial(peak, sampled(peak, 12, 12))
+    assert own.largest < own.fit.largest_error < 1e-9
+
+
+def test_crowded_jumps_do_not_pass_for_a_wave():
+    def pulses(x):
+        return np.sign(np.sin(8 * x + 1))
+
+    assert max(Trial(pulses, sampled(pulses, count)).overshoot for count in range(16, 22)) < 0.01
+
+
+def test_a_variable_without_effect_leaves_the_smoothness_indicator_alone():
+    values = sampled(np.sign, 20)
+    alone, beside = fit(values).chosen, fit(np.outer(values, np.ones(9))).chosen
+    assert beside["e_SI"] == pytest.approx(alone["e_SI"], rel=1e-3)
 
 
 def test_a_smooth_variable_keeps_its_accuracy_and_its_peak_beside_a_jump():

@@ -65,6 +65,25 @@ def test_unbounded_distributions_get_a_stated_range():
     np.testing.assert_allclose([box.lower, box.upper], [[-11, 0, -6], [13, 20.72, 2]], atol=0.01)
 
 
+def test_the_mean_error_follows_the_distributions(rng):
+    laws = {"k": {"loguniform": [1, 9]}, "load": {"normal": [1000, 100]}}
+    layout = Layout.of(settings(parameters=laws, nodes=[3, 12]))
+    fitted = fit((layout.points[:, 1] > 1100).reshape(3, 12) * 1.0, cdfs=layout.cdfs)
+    points = layout.draw(10_000, rng)
+    assert points[:, 1].std() == pytest.approx(100, rel=0.03)
+    surrogate = as_surrogate([fitted], layout.variables, ["fails"], layout.box)
+    error = np.abs(surrogate(points)[:, 0] - (points[:, 1] > 1100)).mean()
+    assert fitted.mean_error == pytest.approx(error, rel=0.3)
+
+
+def test_a_surrogate_holds_for_its_own_constants_only(layout):
+    fits = [fit(np.ones((9, 6)))]
+    surrogate = as_surrogate(fits, layout.variables, ["u"], layout.box, layout.constants)
+    surrogate.check_constants({"a": 1, "c": np.full((3, 1), 2.0)})
+    with pytest.raises(InputError, match="holds for c = 2 only"):
+        surrogate.check_constants({"c": np.array([[2], [2.5]])})
+
+
 @pytest.mark.parametrize("form", ["%.17g", "%.6g", "%.2e"])
 def test_results_come_back_in_any_order_and_rounded(frame, read, form):
     runs = read(frame.sample(frac=1, random_state=0), form)

@@ -1,6 +1,8 @@
 """Rational functions of several variables on a box. Field names are a stored format."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -54,6 +56,8 @@ class Surrogate:
     denominators: Array
     limits: Array
     """A row of least and a row of greatest values. Infinite, unless the output is rough."""
+    constants: dict[str, float] = field(default_factory=dict)
+    """The model's other parameters, as they were in its runs."""
 
     def __call__(self, points: Array) -> Array:
         """Shape (points, variables) gives (points, outputs)."""
@@ -70,9 +74,17 @@ class Surrogate:
         return values.clip(*self.limits, out=values)
 
     def only(self, output: int) -> "Surrogate":
-        parts = self.offsets, self.numerators, self.denominators, self.limits
-        own = (each[..., [output]] for each in parts)
-        return Surrogate(self.variables, [self.outputs[output]], self.box, *own)
+        parts = "offsets", "numerators", "denominators", "limits"
+        own = {name: getattr(self, name)[..., [output]] for name in parts}
+        return replace(self, outputs=[self.outputs[output]], **own)
+
+    def check_constants(self, arguments: Mapping[str, Any]) -> None:
+        for name, value in self.constants.items():
+            if np.any(arguments.get(name, value) != value):
+                raise InputError(
+                    f"the surrogate holds for {name} = {value:.12g} only; use that value, or give "
+                    f"`{name}` a range in the surrogate's `parameters`"
+                )
 
     def _refuse_outside(self, points: Array) -> None:
         if points.ndim != 2 or points.shape[1] != len(self.variables):

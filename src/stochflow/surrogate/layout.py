@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,13 +10,13 @@ import numpy as np
 
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
-from stochflow.numerics.distributions import Independent
+from stochflow.numerics.distributions import Independent, Marginal
 from stochflow.numerics.rational import Box
 from stochflow.runtime.files import fingerprint
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.tables import write_matrix
 from stochflow.surrogate.methods.domain import covering_box
-from stochflow.surrogate.methods.grid import Grid
+from stochflow.surrogate.methods.grid import Cdfs, Grid
 from stochflow.surrogate.settings import Domain
 
 MOST_VALUES = 100_000_000
@@ -26,6 +27,7 @@ MOST_LISTED = 100
 class Layout:
     variables: list[str]
     constants: Mapping[str, float]
+    marginals: list[Marginal]
     box: Box
     grid: Grid
 
@@ -33,7 +35,20 @@ class Layout:
     def of(cls, settings: Mapping[str, Any]) -> Self:
         domain = Domain(parameters=settings["parameters"], nodes=settings["nodes"])
         laws = Independent.of(domain.parameters)
-        return cls(laws.names, laws.constants, covering_box(laws.marginals), Grid(domain.shape))
+        box, marginals = covering_box(laws.marginals), list(laws.marginals.values())
+        return cls(laws.names, laws.constants, marginals, box, Grid(domain.shape))
+
+    @property
+    def cdfs(self) -> Cdfs:
+        def cdf(k: int, unit: Array) -> Array:
+            points = self.box.from_unit(np.outer(unit, np.ones(len(self.variables))))
+            return self.marginals[k].cdf(points[:, k])
+
+        return [partial(cdf, k) for k in range(len(self.variables))]
+
+    def draw(self, count: int, rng: np.random.Generator) -> Array:
+        points = np.column_stack([each.quantile(rng.random(count)) for each in self.marginals])
+        return points.clip(self.box.lower, self.box.upper)
 
     @property
     def points(self) -> Array:

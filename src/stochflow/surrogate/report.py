@@ -58,7 +58,8 @@ def _percent(share: float) -> str:
 
 def _fits(findings: Findings) -> Section:
     text = (
-        "Errors are absolute, between the nodes. The data cannot tell where in a gap a jump lies, "
+        "Errors are absolute, between the nodes, and means follow the parameters' distributions. "
+        "The data cannot tell where in a gap a jump lies, "
         "so the largest error there is the jump's height, and the mean falls with the gap's width. "
         "A feature that no node touches is in neither estimate. Roughness is the share by which "
         "the polynomial of full degree varies more than the data: about 2 for a step."
@@ -74,7 +75,10 @@ def _fits(findings: Findings) -> Section:
             "measured_largest_error": "Largest, measured",
         }
     rows = [
-        {"Output": row["output"], "M, K, L": f"{row['M']}, {row['K']}, {row['L']}"}
+        {
+            "Output": row["output"],
+            "M, K, L": ",\N{NO-BREAK SPACE}".join(str(row[key]) for key in "MKL"),
+        }
         | {"Roughness": f"{row['roughness']:.3g}", "Range": row["range"]}
         | {title: "no bound" if row["pole"] else f"{row[key]:.2g}" for key, title in errors.items()}
         for row in fits[:MOST_SHOWN]

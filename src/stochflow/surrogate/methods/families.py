@@ -16,6 +16,7 @@ from stochflow.surrogate.methods.spectrum import FEWEST_NODES
 DAMPINGS = 1e-8, 1e-5, 1e-4, 1e-3, 3e-3, 1e-2, 3e-2, 0.1, 0.3
 USUAL_DEGREES = {1: 12, 2: 8, 3: 6, 4: 4}  # of Q, by the number of its variables; then 2
 NUMERATORS = {1: 20, 2: 10}  # then 6
+ALIKE = 1e-4
 MOST_TERMS = 500
 MOST_CANDIDATES = 50_000
 
@@ -132,4 +133,13 @@ def spread_orders(pade: Pade) -> list[Orders]:
         for m in sorted(spread)
         for each in range(0, min(degree, m) + 1, 2)
     ]
+    if variables == 1:
+        lines = _distinct_lines(pade.values, int(pade.terms[-1].argmax()))
+        tried = [each for each in tried if each.K * lines > each.L or not each.L]
     return [collocation(pade), *_overdetermined(pade, tried)]
+
+
+def _distinct_lines(values: Array, axis: int) -> int:
+    """Grid lines that differ only in level and scale give the same equations."""
+    steps = np.diff(values.swapaxes(axis, -1)).reshape(-1, values.shape[axis] - 1)
+    return int(np.linalg.matrix_rank(steps, rtol=ALIKE))

@@ -1,6 +1,6 @@
 """From values on a grid to an approximant, its error, and an account of the candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from stochflow.surrogate.methods.band import line_band
 from stochflow.surrogate.methods.choice import Choice, choose
 from stochflow.surrogate.methods.families import Options, propose
 from stochflow.surrogate.methods.gaps import filled
-from stochflow.surrogate.methods.grid import Grid, as_chebyshev
+from stochflow.surrogate.methods.grid import Cdfs, Grid, as_chebyshev, masses
 from stochflow.surrogate.methods.measures import Probe, quotient
 from stochflow.surrogate.methods.pade import Candidates, Orders, Pade
 
@@ -41,8 +41,11 @@ class Fit:
         return {name: column[row].item() for name, column in self.candidates.items()}
 
 
-def fit(values: Array, options: Options | None = None) -> Fit:
-    """`values` has an axis per variable, along its Gauss-Lobatto nodes. NaN marks a failed run."""
+def fit(values: Array, options: Options | None = None, cdfs: Cdfs = None) -> Fit:
+    """`values` has an axis per variable, along its Gauss-Lobatto nodes. NaN marks a failed run.
+
+    The variables' distributions weigh the mean error, and have no part in the approximant.
+    """
     options = options or Options()
     grid = Grid(values.shape, options.norms == "exact")
     values, doubts = filled(grid, values)
@@ -55,7 +58,7 @@ def fit(values: Array, options: Options | None = None) -> Fit:
     choice = choose(pade, candidates, rough, options)
     numerator, denominator = (each[0] for each in pade.series(candidates, np.array([choice.row])))
     floor = rounding * np.array([2, 4 * sum(grid.shape)])
-    mean, largest = _errors(pade, candidates, choice, rough) + floor
+    mean, largest = _errors(pade, candidates, choice, rough, cdfs) + floor
     norm = np.sqrt(np.sum(grid.weights * (values / scale) ** 2)) or 1.0
     return Fit(
         offset,
@@ -64,12 +67,14 @@ def fit(values: Array, options: Options | None = None) -> Fit:
         offset + scale * choice.limits,
         _table(candidates, choice, norm),
         spectrum.roughness(unit),
-        float(scale * mean + np.sum(grid.weights * doubts)),
+        float(scale * mean + np.sum(masses(grid.axes, cdfs) * doubts)),
         float(scale * largest + 2 * doubts.max()),
     )
 
 
-def _errors(pade: Pade, candidates: Candidates, choice: Choice, rough: list[bool]) -> Array:
+def _errors(
+    pade: Pade, candidates: Candidates, choice: Choice, rough: list[bool], cdfs: Cdfs
+) -> Array:
     """The mean and the largest. Along smooth variables they follow from the series' tail, and
     along rough ones from the band, since the data cannot tell where in a gap a jump lies."""
     grid, row = pade.grid, choice.row
@@ -80,7 +85,7 @@ def _errors(pade: Pade, candidates: Candidates, choice: Choice, rough: list[bool
     unseen = [spectrum.beyond(each) for each, own in zip(sizes, rough, strict=True) if not own]
     if not any(rough) and pade.is_collocation(candidates.orders[row]):
         return float(sum(unseen)) * MEAN_AND_PEAK
-    probe = Probe.of(pade, grid.refined(8 * pade.values.size, rough), line_band)
+    probe = Probe.of(pade, grid.refined(8 * pade.values.size, rough), line_band, cdfs)
     fitted = quotient(probe.bases, *pade.series(candidates, np.array([row]))).clip(*choice.limits)
     return np.asarray(probe.error(fitted) + (spread + sum(unseen)) * MEAN_AND_PEAK)
 
@@ -101,7 +106,11 @@ def _table(candidates: Candidates, choice: Choice, norm: float) -> dict[str, Arr
 
 
 def as_surrogate(
-    fits: Sequence[Fit], variables: Sequence[str], outputs: Sequence[str], box: Box
+    fits: Sequence[Fit],
+    variables: Sequence[str],
+    outputs: Sequence[str],
+    box: Box,
+    constants: Mapping[str, float] | None = None,
 ) -> Surrogate:
     return Surrogate(
         list(variables),
@@ -111,6 +120,7 @@ def as_surrogate(
         _stacked([each.numerator for each in fits]),
         _stacked([each.denominator for each in fits]),
         np.transpose([each.limits for each in fits]),
+        dict(constants or {}),
     )
 
 

@@ -1,6 +1,6 @@
 """Tensor grids of Legendre-Gauss-Lobatto nodes on [−1, 1], and Legendre series on them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 
@@ -11,6 +11,8 @@ from stochflow.numerics.arrays import Array, tensor_grid
 from stochflow.numerics.polynomials import LEGENDRE
 from stochflow.numerics.rational import chebyshev
 
+Cdfs = Sequence[Callable[[Array], Array]] | None
+"""Of each variable on [−1, 1]. None stands for uniform ones."""
 MOST_PARTS = 64
 MOST_POINTS = 500_000
 
@@ -56,6 +58,17 @@ def _to_chebyshev(size: int) -> Array:
 
 def outer(vectors: Sequence[Array]) -> Array:
     return reduce(np.multiply.outer, vectors)
+
+
+def masses(axes: Sequence[Array], cdfs: Cdfs = None) -> Array:
+    """The probability of the cell around each point of a tensor grid.
+
+    >>> masses([np.array([-1, 0, 1])])
+    array([0.25, 0.5 , 0.25])
+    """
+    middles = [(x[1:] + x[:-1]) / 2 for x in axes]
+    below = [cdfs[k](x) if cdfs else (x + 1) / 2 for k, x in enumerate(middles)]
+    return outer([np.diff(each, prepend=0, append=1) for each in below])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from stochflow.numerics.arrays import Array
 from stochflow.surrogate.methods.band import LineBand, band, limited_band
-from stochflow.surrogate.methods.grid import along_axes, outer
+from stochflow.surrogate.methods.grid import Cdfs, along_axes, masses
 from stochflow.surrogate.methods.pade import Candidates, Pade
 from stochflow.surrogate.methods.spectrum import sizes_by_degree, smoothness_indicator, tail
 
@@ -28,12 +28,13 @@ class Probe:
     peak_weight: float
 
     @classmethod
-    def of(cls, pade: Pade, axes: Sequence[Array], on_line: LineBand = limited_band) -> Self:
-        weights = outer([np.convolve(np.diff(x), [0.25, 0.25]) for x in axes])
+    def of(
+        cls, pade: Pade, axes: Sequence[Array], on_line: LineBand = limited_band, cdfs: Cdfs = None
+    ) -> Self:
         edges = band(pade.grid.axes, pade.values, axes, on_line)
         variables = sum(len(x) > count for x, count in zip(axes, pade.grid.shape, strict=True))
         peak_weight = PEAK_WEIGHT / 2**variables / max(pade.grid.shape)
-        return cls(pade.grid.bases_at(axes), weights, *edges, peak_weight)
+        return cls(pade.grid.bases_at(axes), masses(axes, cdfs), *edges, peak_weight)
 
     def excursion(self, values: Array, limits: Array) -> Array:
         """How far each row of values leaves the band: the mean, and a share of the peak."""
@@ -92,7 +93,8 @@ def measure(pade: Pade, candidates: Candidates, probe: Probe, limits: Array) -> 
     # Collocation leaves no residual, so its top degrees stand for one.
     tails = sum(map(tail, sizes_by_degree(grid, pade.values)))
     misfit[pade.is_collocation(candidates.orders)] = tails * np.sqrt(max(grid.shape) / 2)
-    is_exact = (misfit < EXACT) & (free > 1 / 3) & (candidates.orders[:, 2] > 0)
+    is_ample = pade.spare_on_lines(candidates.orders) > 1 / 3
+    is_exact = (misfit < EXACT) & is_ample & (candidates.orders[:, 2] > 0)
     return Measures(residual, misfit, indicator, excursion, np.where(crosses, 1, np.nan), is_exact)
 
 

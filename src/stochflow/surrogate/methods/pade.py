@@ -64,6 +64,16 @@ class Pade:
         m, k, degree = orders.T
         return np.asarray(self.kept_count(m + k) - self.kept_count(m) - self.term_count(degree) + 1)
 
+    def spare_on_lines(self, orders: Array) -> Array:
+        """The least share of a grid line's data that P and Q leave free. Where the response is
+        a product or a sum over its variables, all lines repeat the same few equations."""
+        m, _, degree = orders.T
+        lines = [
+            np.moveaxis(self.levels, k, -1).reshape(-1, n)[0] for k, n in enumerate(self.grid.shape)
+        ]
+        shares = [((line > m[:, None]).sum(1) - degree) / len(line) for line in lines if line.any()]
+        return np.asarray(np.min(shares, axis=0))
+
     def candidates(self, wanted: Sequence[Orders], dampings: Sequence[float]) -> Candidates:
         """The paper's denominator for each of the orders, and one for each damping."""
         labels = [(each, 0.0) for each in wanted if not each.L]
