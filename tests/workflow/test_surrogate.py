@@ -25,7 +25,7 @@ FRONT = {
 }
 AWAY = {
     "kind": "surrogate",
-    "parameters": {"a": {"uniform": [1, 2]}, "b": {"uniform": [0, 1]}},
+    "parameters": {"a": {"uniform": [1, 2]}, "b": {"uniform": [0, 1]}, "c": 2},
     "nodes": 5,
 }
 PLACES = np.array([0.2, 0.45, 0.7, 2])
@@ -73,7 +73,7 @@ def test_a_grid_that_ran_elsewhere_serves_another_study(finished, again):
     grid.eval("lift = a ** 2 * b").round(6)[::-1].to_csv(again.folder / "back.csv", index=False)
     inner = AWAY | {
         "model": {"study": "away"},
-        "parameters": {"a": {"uniform": [1.2, 1.8]}, "b": 0.5},
+        "parameters": {"a": {"uniform": [1.2, 1.8]}, "b": 0.5, "c": 2},
     }
     configure(again, away=AWAY | {"results": "back.csv"}, inner=inner)
     again.run("--cores", 1, "--", "results/inner/runs.parquet")
