@@ -11,7 +11,7 @@ wildcard_constraints:
 rule run_model:
     input:
         unpack(model_files),
-        from_source("samples.parquet"),
+        unpack(source_samples),
     output:
         **run_tables("failures", folder=".staged/"),
         samples=directory(f"{RUNS}/.staged/samples.parquet"),
@@ -109,7 +109,7 @@ rule draw_propagation:
 rule report_propagation:
     input:
         wanted_tables("failures", "statistics", "chaos", "sensitivity"),
-        from_source("summary.json"),
+        sources=source_summaries,
         figures=f"{RUNS}/figures",
     output:
         summary=f"{RUNS}/summary.json",

@@ -2,14 +2,13 @@ RUNS = f"{RESULTS}/{{propagation}}"
 run_tables = tables_in(RUNS)
 
 
-def from_source(file):
-    """An input function: a file of the study named under `inputs`."""
+def source_samples(wildcards):
+    source = settings(wildcards).inputs
+    return {"source": f"{RESULTS}/{source}/samples.parquet"} if source else {}
 
-    def paths(wildcards):
-        source = settings(wildcards).inputs
-        return {"source": f"{RESULTS}/{source}/{file}"} if source else {}
 
-    return unpack(paths)
+def source_summaries(wildcards):
+    return [f"{RESULTS}/{need.study}/summary.json" for need in settings(wildcards).needs]
 
 
 def calls_of_model(study):

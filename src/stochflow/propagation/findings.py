@@ -48,11 +48,11 @@ def shown_outputs(statistics: Statistics) -> list[str]:
     ][:MOST_SHOWN]
 
 
-def gather(paths: Mapping[str, Path]) -> Findings:
+def gather(paths: Mapping[str, Any]) -> Findings:
     notes, failures = tables.read_notes(paths["failures"]), tables.read_rows(paths["failures"])
     statistics = read_statistics(paths["statistics"])
     shown = shown_outputs(statistics)
-    source = json.loads(paths["source"].read_text("utf-8")) if "source" in paths else {}
+    sources = [json.loads(path.read_text("utf-8")) for path in paths["sources"]]
     return {
         "runs": notes["draws"],
         "outputs": len(statistics),
@@ -62,7 +62,10 @@ def gather(paths: Mapping[str, Path]) -> Findings:
         "statistics": {name: statistics[name] for name in shown},
         **tables.read_notes(paths["statistics"]),
         "chaos": _chaos(paths, shown) if "chaos" in paths else None,
-        "simulated": source.get("simulated", False),
+        "simulated": any(each["simulated"] for each in sources),
+        "sources": {
+            each["study"]: sum(not check["passed"] for check in each["checks"]) for each in sources
+        },
         "inputs": notes["inputs"],
     }
 
@@ -123,6 +126,14 @@ def checks(findings: Findings) -> list[Check]:
             "%",
         ),
     ]
+    for name, failed in findings["sources"].items():
+        advice = (
+            "The errors here are those of sampling alone, and leave out that study's; see its "
+            "report."
+        )
+        found.append(
+            Check(f"Failed checks in '{name}', which this study rests on", failed, 0, advice)
+        )
     if chaos := findings["chaos"]:
         advice = (
             f"The chaos is in doubt for '{chaos['worst_output']}', and past {LARGEST_ERROR:.0%} "
