@@ -60,6 +60,24 @@ def closed_form(noise):
     yield Result(name, np.abs(scores).max(), at_most=3, detail=detail)
 
 
+def heavy_tail():
+    """exp(1.5 x) for a standard normal x, to which the sensors leave the variance `left`."""
+    along, ratios, errors = np.full((6, 1), 6**-0.5), [], []
+    for rng in map(np.random.default_rng, range(SEEDS)):
+        problem, _ = linear(6, 2, 0.1, rng)
+        found = rank_locally(*slopes(replace(problem, prediction=lambda p: p @ along)), Goal(2))
+        exact = np.exp(4.5) * (1 - np.exp(-2.25 * found.ranked.values[0]))
+        problem = replace(problem, prediction=lambda p: np.exp(1.5 * p @ along))
+        found = rank_globally(problem, Goal(2), rng).ranked
+        ratios, errors = [*ratios, found.values[0] / exact], [*errors, found.errors[0] / exact]
+    yield Result(
+        "Global, log-normal prediction: largest error in standard errors",
+        np.max(np.abs(np.subtract(ratios, 1)) / errors),
+        at_most=3,
+        detail=f"{np.mean(ratios):.3f} of the exact; median standard error {np.median(errors):.1%}",
+    )
+
+
 def against_quadrature():
     one = Problem(
         lambda p: np.hstack([p**2, p / 3, np.sin(4 * p), np.abs(p - 1)]),
@@ -107,9 +125,19 @@ class Reinverting(Local):
         return [-np.tensordot(inverses, prediction @ prediction.T)]
 
 
-def speed(size):
+class Looping(Local):
+    """The same again, one candidate at a time."""
+
+    def promising(self, design):
+        readings, prediction = self.model[0] / self.noise.std, self.prediction[0]
+        precision = np.eye(len(readings)) + readings[:, design] @ readings[:, design].T
+        inverses = [np.linalg.inv(precision + np.outer(each, each)) for each in readings.T]
+        return [-np.tensordot(inverses, prediction @ prediction.T)]
+
+
+def speed(size, peer, name, target=20):
     problem, exact = linear(size, 1000, 0.1, np.random.default_rng(0))
-    ours, theirs = (kind(*slopes(problem), Measure(np.ones(2))) for kind in (Local, Reinverting))
+    ours, theirs = (kind(*slopes(problem), Measure(np.ones(2))) for kind in (Local, peer))
     ways = {
         "greedy": lambda local: greedy(local, 10),
         "exchanges": lambda local: search(local, 10)[0],
@@ -117,16 +145,18 @@ def speed(size):
     for label, choose in ways.items():
         yield race(
             f"10 of 1,000 sensors, {size} parameters, {label}",
-            20,
+            target,
             lambda choose=choose: choose(ours),
-            {"re-inverting in a batch": lambda choose=choose: choose(theirs)},
+            {f"re-inverting {name}": lambda choose=choose: choose(theirs)},
             exact,
         )
 
 
 def results():
-    for size in 10, 30:
-        yield from speed(size)
+    yield from speed(3, Looping, "one by one")
+    for size, target in (3, None), (10, 20), (30, 20):
+        yield from speed(size, Reinverting, "in a batch", target)
     for noise in 0.3, 0.001:
         yield from closed_form(noise)
+    yield from heavy_tail()
     yield from against_quadrature()

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from scipy import special
 
 from stochflow.design.methods.emulator import emulate
 from stochflow.design.methods.local import sensitivities
+from stochflow.design.methods.measures import Measure
 from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import Given, Sampled, draw
 from stochflow.design.methods.problem import Problem
@@ -74,6 +76,37 @@ def test_rare_confusions_at_small_noise_are_not_missed(rng):
     )
     ranked = rank_globally(problem, Goal([(0, 1), (2,)]), rng, draws=256).ranked
     assert ranked.designs[0] == (2,)
+
+
+@pytest.mark.parametrize("is_event", [False, True])
+def test_a_prediction_whose_variance_lies_in_a_tail_matches_the_closed_form(rng, is_event):
+    """x is standard normal, and the sensors leave it the variance `left`."""
+    model, along = rng.normal(size=(6, 2)), np.full((6, 1), 6**-0.5)
+    left = (along.T @ np.linalg.solve(np.eye(6) + model @ model.T / 0.1**2, along)).item()
+    if is_event:
+        exact = 2 * special.owens_t(3, np.sqrt(left / (2 - left)))
+    else:
+        exact = np.exp(4.5) * (1 - np.exp(-2.25 * left))
+    problem = Problem(
+        lambda p: p @ model,
+        lambda p: 1.0 * (p @ along > 3) if is_event else np.exp(1.5 * p @ along),
+        given(*[{"normal": [0, 1]}] * 6),
+        Noise(np.full(2, 0.1)),
+    )
+    ranked = rank_globally(problem, Goal(2), rng, draws=128).ranked
+    assert agrees(ranked, exact)
+    assert ranked.errors < 0.06 * exact
+
+
+def test_errors_allow_for_shared_blocks_and_for_unequal_draws(rng):
+    """A design against itself with more draws differs by chance alone."""
+    spreads = rng.normal(size=(400, 32, 1, 1)) + rng.normal(size=(400, 32, 16, 1))
+    spreads, measure = spreads.reshape(400, -1, 1), Measure(np.ones(1), block=16)
+    errors = [measure.error(each) for each in spreads]
+    assert np.mean(errors) == pytest.approx(spreads.mean(axis=1).std(), rel=0.12)
+    margins = spreads[:, :160].mean(axis=1) - spreads.mean(axis=1)
+    errors = [measure.margin_error(each[:160], each) for each in spreads]
+    assert np.mean(errors) == pytest.approx(margins.std(), rel=0.12)
 
 
 def test_the_search_finds_the_best_of_many_designs(linear, rng):

@@ -19,6 +19,10 @@ def line(a, b, x): return a + b * x
 def end(a, b, x=3.0): return a + b * x
 def loaded(b, load): return {"bend": b * load, "load": load}
 def lone(a, b): return a + b
+def huge(a): return 1e170 * a**2
+def stairs(a, b, x):
+    __import__("time").sleep(0.004)
+    return (a + b * x) // 1
 """,
     "program.py": "import sys\na, b = map(float, sys.argv[1:])\nprint(a, a + b, a + 2 * b)",
     "places.csv": "name,x,std,gap,zero,same\nA,0,0.1,1,1,0\nB,1,0.2,,0,0\nC,2,0.4,3,1,1\n",
@@ -122,6 +126,8 @@ def test_a_calibration_gives_the_prior(choose, rng):
         ({"parameters": LEAST["parameters"] | {"c": 1}}, "`c` is not used by models.py:line"),
         ({"parameters": {"a": 1, "b": 2}}, "nothing is uncertain"),
         ({"model": "models.py:lone"}, "gives 1 outputs for 3 candidates"),
+        ({"prediction": "models.py:huge", "draws": 10}, "past the range of floating point"),
+        ({"model": "models.py:stairs", "vectorized": False, "runs": 64}, r"some [\d,]+ hours"),
         ({"weights": [1, 2, 3]}, "one for each of a, b"),
         ({"weights": {"c": 1}}, "`weights` names `c`"),
         ({"method": "local", "at": {"c": 1}}, "`at` names `c`"),

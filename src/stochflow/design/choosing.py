@@ -24,6 +24,7 @@ from stochflow.runtime.step import Step
 
 PROGRAM_STEP = 0.03  # a program may print only six digits
 VECTORIZED_RUNS = 512  # cheap, and more likely to meet a narrow feature
+DIRECT_RUNS, MOST_HOURS = 3_000_000, 2  # a usual study without a polynomial
 MOST_POINTS, MOST_SENSITIVITIES = 256, 30_000_000
 
 
@@ -108,13 +109,22 @@ class Chooser:
             )
             found = self.emulations[key] = model.on_all_ranks(self.step, work)
             responses[key], precision = found.emulator or model, found.precision
-            if model.is_program and not found.emulator:
-                raise ConvergenceError(
-                    f"no polynomial matches `{key}` after {found.runs:,} runs, and simulating "
-                    "without one takes about a million; raise `runs`, use a surrogate study or "
-                    "`method: local`, or set `emulate: false` to pay for them"
-                )
+            if not found.emulator:
+                self._refuse_if_slow(key, found.runs)
         return responses
+
+    def _refuse_if_slow(self, key: str, runs: int) -> None:
+        model = self.models[key]
+        count = VECTORIZED_RUNS if model.runner.vectorized else 4
+        points = draw(self.unknowns.prior, count, self.step.rng(3))
+        (seconds,) = self._share(lambda _: model.seconds_per_run(points), 1)
+        if (hours := seconds * DIRECT_RUNS / 3600 / parallel.WORLD.size) > MOST_HOURS:
+            raise ConvergenceError(
+                f"no polynomial matches `{key}` after {runs:,} runs, and simulating without one "
+                f"takes millions, or some {hours:,.0f} hours; narrow the priors, raise `runs`, use "
+                "a surrogate study or `method: local` with `at: prior`, or set `emulate: false` to "
+                "wait for them"
+            )
 
     def _goal(self) -> Goal:
         return Goal(self.sensors, self.settings.criterion, self._weights(), self.settings.search)

@@ -72,7 +72,9 @@ class DesignFigures:
             figure.colorbar(dots, label=SIGNAL)
         else:
             axis.set_yscale(_scale(signals) if signals.min() > 1e-4 * signals.max() else "linear")
-        if np.all(across == across.round()):
+        if across.min() > 0 and np.median(across) - across.min() < 0.1 * np.ptp(across):
+            axis.set_xscale(_scale(across))
+        if axis.get_xscale() == "linear" and np.all(across == across.round()):
             axis.xaxis.set_major_locator(MaxNLocator(integer=True))
         axis.margins(0.04, 0.15)
         axis.set(

@@ -1,5 +1,6 @@
 """A user's model as a function of the parameters, with a count of its runs."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -30,6 +31,11 @@ class Counted:
     def __call__(self, points: Array) -> Array:
         """On this rank."""
         return self._values(self.runner(points))
+
+    def seconds_per_run(self, points: Array) -> float:
+        started = time.perf_counter()
+        self(points)
+        return (time.perf_counter() - started) / len(points)
 
     def on_all_ranks(self, step: Step, work: Callable[[Response], T]) -> T:
         """Every rank takes some of the runs that `work` asks for, and gets its result."""

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from stochflow.design.methods.priors import FURTHEST_SCORE, Prior
+from stochflow.design.methods.tails import log_excess, shifted
 from stochflow.numerics.arrays import Array
 
 DATA_SETS, COMPONENTS, WIDEST = 128, 2048, 0.95
@@ -16,10 +17,11 @@ Reader = Callable[[Array, Array], Array]
 """Readings at (scores, cells)."""
 
 
-def component_width(prior: Prior, sensors: int) -> float:
+def component_width(prior: Prior, sensors: int, is_shifted: bool) -> float:
     """The data keep a share of about h √(2 − h²) of the components, per direction they inform."""
     directions = max(min(sensors, len(prior.moments[0])), 1)
     overlap = OVERLAP if sensors >= len(prior.moments[0]) else 3 * OVERLAP  # for the tails
+    overlap *= 3 if is_shifted else 1  # such components weigh unequally, so fewer of them count
     kept = min(overlap / min(COMPONENTS, prior.size), 0.5) ** (1 / directions)
     return min(sqrt(1 - sqrt(1 - kept**2)), WIDEST)
 
@@ -60,21 +62,24 @@ class Bank:
         prior: Prior,
         width: float,
         dispersion: float,
+        shift: Array,
         step: float,
         rng: np.random.Generator,
     ) -> Self:
         # Components that kept apart, as stratified ones do, would overstate the variance.
         own, others = prior.seeds(DATA_SETS, rng), prior.seeds(COMPONENTS, rng, stratified=False)
-        scores = np.vstack([own.scores, dispersion * others.scores])
+        narrowing = sqrt(1 - width**2)
+        scores = shifted(np.vstack([own.scores, dispersion * others.scores]), narrowing * shift)
         cells = np.concatenate([own.cells, others.cells])
-        log_weights = (dispersion**-2 - 1) * (scores**2).sum(axis=1) / 2
+        log_weights = -log_excess(scores, narrowing * shift, dispersion)
         if dispersion > 1:  # the model need not hold where the prior has no mass
             is_far = (np.abs(scores).max(axis=1) > FURTHEST_SCORE) & (
                 np.arange(len(cells)) >= DATA_SETS
             )
             scores[is_far], log_weights[is_far] = 0, -np.inf
-        centres = sqrt(1 - width**2) * scores
-        truths = centres[:DATA_SETS] + width * rng.standard_normal(own.scores.shape)
+        centres = narrowing * scores
+        offsets = shifted(rng.standard_normal(own.scores.shape), width * shift)
+        truths = centres[:DATA_SETS] + width * offsets
         values = read(centres, cells)
         slopes = slopes_at(read, centres, cells, values, step)
         true_values = read(truths, own.cells)

@@ -4,6 +4,7 @@ A *spread* is a covariance matrix for the determinant, and only its diagonal for
 """
 
 from dataclasses import dataclass
+from math import hypot
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,6 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array, ratio
 
 Name = Literal["trace", "determinant", "weighted"]
-BATCHES = 32
 
 
 def spread_of(factors: Array, is_full: bool) -> Array:
@@ -28,8 +28,8 @@ class Measure:
 
     weights: Array
     is_full: bool = False
-    kinship: float = 1.0
-    """A factor on standard errors, for estimates that are not quite independent."""
+    block: int = 1
+    """How many estimates in a row share random numbers. Blocks are independent."""
 
     def variances(self, spreads: Array) -> Array:
         return spreads.diagonal(axis1=-2, axis2=-1) if self.is_full else spreads
@@ -56,23 +56,27 @@ class Measure:
         return np.asarray(factors @ self._axes(spread_of(factors, True).mean(axis=0)))
 
     def _replicates(self, spreads: Array) -> Array:
-        """A value per batch of independent estimates. They scatter as the measure of the mean
-        would with one batch."""
-        batches = np.array_split(spreads, min(len(spreads), BATCHES))
-        means, whole = np.array([each.mean(axis=0) for each in batches]), spreads.mean(axis=0)
+        """A value per estimate, by the measure's tangent at their mean."""
         if not self.is_full:
-            return self(means)
-        axes = self._axes(whole)
-        return np.asarray(self(whole) * ((means @ axes) * axes).sum(axis=(1, 2)) / len(whole))
+            return self(spreads)
+        axes = self._axes(whole := spreads.mean(axis=0))
+        return np.asarray(self(whole) * (spreads * (axes @ axes.T)).sum(axis=(1, 2)) / len(whole))
+
+    def _error(self, replicates: Array) -> float:
+        """From the scatter between blocks. A few may agree by chance, so it is at least that of
+        independent estimates."""
+        blocks = replicates.reshape(-1, self.block).mean(axis=1)
+        return max(standard_error(blocks), standard_error(replicates))
 
     def error(self, spreads: Array) -> float:
-        return self.kinship * standard_error(self._replicates(spreads))
+        return self._error(self._replicates(spreads))
 
     def margin_error(self, spreads: Array, others: Array) -> float:
-        """Of the difference between two designs, from the random numbers that they share."""
-        common = min(len(spreads), len(others))
-        margins = self._replicates(spreads[:common]) - self._replicates(others[:common])
-        return self.kinship * standard_error(margins)
+        """Of the difference between two designs. The random numbers that they share cancel, and
+        those that only one has do not."""
+        few, many = sorted(map(self._replicates, (spreads, others)), key=len)
+        share, (common, rest) = len(few) / len(many), np.split(many, [len(few)])
+        return hypot(self._error(few - share * common), (1 - share) * self._error(rest))
 
     def stated(self, values: Array) -> tuple[Array, Array]:
         """Utilities in the user's terms, the determinant being unweighted, and their slopes."""
@@ -89,7 +93,7 @@ class Measure:
 
 
 def standard_error(replicates: Array) -> float:
-    if len(replicates) == 1 or not (scale := np.abs(replicates).max()):
+    if len(replicates) <= 1 or not (scale := np.abs(replicates).max()):
         return 0.0
     return float(scale * (replicates / scale).std(ddof=1) / np.sqrt(len(replicates)))
 
@@ -97,6 +101,11 @@ def standard_error(replicates: Array) -> float:
 def measure_of(name: Name, prior: Array, weights: Array | None = None) -> Measure:
     """`weighted` without weights counts each variance as a share of the `prior` spread's."""
     variances = prior.diagonal() if name == "determinant" else prior
+    if not np.isfinite(variances).all():
+        raise InputError(
+            "the prediction's variance is past the range of floating point; rescale it, or predict "
+            "its logarithm"
+        )
     if weights is None:
         ones = np.ones(len(variances))
         weights = ones if name == "trace" else ratio(ones, variances)

@@ -29,6 +29,8 @@ class MonteCarlo:
     measure: Measure
     signals: Array
     """Each candidate's standard deviation under the prior, over that of its noise."""
+    shift: Array
+    """Of half the truths, towards the tail that holds the prediction's variance."""
     streams: Streams
     share: Share = in_turn
     sweeps: int = 2
@@ -47,7 +49,7 @@ class MonteCarlo:
         sensors = np.array(sorted({sensor for design in designs for sensor in design}), dtype=int)
         # Differences err by about their step, which must not pass for information beside the noise.
         step = float(np.clip(0.03 / max(self.signals.max(), 1), 1e-7, 1e-3))
-        return Block(self.problem, step, self.streams, number, sensors)
+        return Block(self.problem, step, self.shift, self.streams, number, sensors)
 
     def extend(self, designs: Sequence[Design], blocks: int) -> None:
         tasks = []

@@ -40,6 +40,10 @@ class Prior(Protocol):
     def is_normal(self) -> bool: ...
 
     @property
+    def has_tails(self) -> bool:
+        """Whether its scores are normal, so that they can be drawn from elsewhere and weighted."""
+
+    @property
     def dispersion(self) -> float:
         """A factor on normal scores that covers the tails. 1 if the scores are not normal."""
 
@@ -59,6 +63,7 @@ class Given:
 
     law: Independent
     size: float = np.inf
+    has_tails: bool = True
 
     @cached_property
     def moments(self) -> tuple[Array, Array]:
@@ -108,6 +113,7 @@ class Sampled:
     means: Array
     roots: Array
     is_normal: bool = False
+    has_tails: bool = False
     dispersion: float = 1.0
 
     @classmethod

@@ -15,7 +15,8 @@ from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import draw
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.search import is_small, order_of_gain, search
-from stochflow.design.methods.simulation import GROUPS, KINSHIP
+from stochflow.design.methods.simulation import GROUPS
+from stochflow.design.methods.tails import tail_shift
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array, centre
 from stochflow.numerics.resampling import in_turn, streams_from
@@ -90,10 +91,13 @@ def rank_globally(
         )
     points, blocks = draw(problem.prior, PILOT_DRAWS, rng), -(-draws // DATA_SETS)
     (signals,) = share(lambda _: _signals(problem, points), 1)
-    simulated = MonteCarlo(problem, _unweighted(goal), signals, streams_from(rng), share)
+    streams = streams_from(rng)
+    weights = np.ones(1) if goal.weights is None and goal.criterion == "trace" else goal.weights
+    (shift,) = share(lambda _: tail_shift(problem.prediction, problem.prior, weights, rng), 1)
+    simulated = MonteCarlo(problem, _unweighted(goal), signals, shift, streams, share)
     simulated.extend([()], blocks)
     prior = simulated.spreads(()).mean(axis=0)
-    simulated.measure = replace(measure_of(goal.criterion, prior, goal.weights), kinship=KINSHIP)
+    simulated.measure = replace(measure_of(goal.criterion, prior, goal.weights), block=GROUPS)
     designs, how = _designs(simulated, goal, points[:HINT_POINTS])
     designs = simulated.race(designs, draws)
     order = order_of_gain(simulated, designs[0])

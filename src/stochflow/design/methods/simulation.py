@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,14 +10,12 @@ from stochflow.design.methods.components import WIDEST, Bank, component_dispersi
 from stochflow.design.methods.measures import Measure, spread_of
 from stochflow.design.methods.posteriors import Posteriors, posteriors
 from stochflow.design.methods.problem import Design, Problem
+from stochflow.design.methods.tails import log_excess
 from stochflow.errors import ConvergenceError
-from stochflow.numerics.arrays import Array
+from stochflow.numerics.arrays import Array, ratio
 from stochflow.numerics.resampling import Streams
 
 GROUPS = 16
-# A block's data sets share their components. Between seeds, estimates from few blocks scatter
-# this much more than their batches suggest.
-KINSHIP = 1.2
 LEAST_PAIRS = 0.01  # the chance that two draws of a posterior's particles differ
 LEAST_SOUND = 0.85
 
@@ -36,6 +35,8 @@ class Cloud:
     points: Array
     predictions: Array
     weights: Array
+    importance: Array
+    """Of each data set: one, unless the truths were shifted to a tail."""
 
     @property
     def pairs(self) -> Array:
@@ -43,16 +44,26 @@ class Cloud:
 
     @property
     def sound(self) -> float:
-        return float(np.mean(self.pairs > LEAST_PAIRS))
+        return float(np.average(self.pairs > LEAST_PAIRS, weights=self.importance))
+
+    @property
+    def prediction_factors(self) -> Array:
+        return np.asarray(self.factors(self.predictions) * np.sqrt(self.importance)[:, None, None])
 
     def factors(self, values: Array, rows: slice = slice(None)) -> Array:
-        """For each data set, F such that FᵀF is the values' unbiased posterior covariance."""
-        weights, pairs = self.weights[rows, :, None], self.pairs[rows, None, None]
+        """For each data set, F such that FᵀF estimates the values' posterior covariance."""
+        weights = self.weights[rows, :, None]
         deviations = np.where(weights > 0, values - values[:, :1], 0)
         deviations -= (weights * deviations).sum(axis=1, keepdims=True)
-        return np.asarray(
-            deviations * np.sqrt(weights * (pairs > LEAST_PAIRS) / pairs.clip(LEAST_PAIRS))
-        )
+        return np.asarray(deviations * np.sqrt(self._coefficients[rows, :, None]))
+
+    @cached_property
+    def _coefficients(self) -> Array:
+        """Of the squared deviations: w / (1 − w), scaled to be unbiased if weights and values are
+        unrelated. The usual w / (1 − Σw²) overrates a light particle far out in a tail."""
+        weights = self.weights * (self.pairs > LEAST_PAIRS)[:, None]
+        odds, squares = weights / (1 - weights), (weights**2).sum(axis=1, keepdims=True)
+        return ratio(odds, (odds * (1 - 2 * weights + squares)).sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,7 @@ class Block:
     problem: Problem
     step: float
     """Of the differences, in standard scores."""
+    shift: Array
     streams: Streams
     number: int
     sensors: Array
@@ -69,7 +81,7 @@ class Block:
     def outcomes(self, designs: Sequence[Design], is_full: bool) -> list[Outcome]:
         found = []
         for cloud in map(self.cloud, designs):
-            spreads = spread_of(cloud.factors(cloud.predictions), is_full) / cloud.sound
+            spreads = spread_of(cloud.prediction_factors, is_full) / cloud.sound
             groups = spreads.reshape(GROUPS, -1, *spreads.shape[1:]).mean(axis=1)
             found.append(Outcome(groups, cloud.sound))
         return found
@@ -78,7 +90,7 @@ class Block:
         """Two guesses at each candidate's worth once `design` has been read: the gain of a linear
         update of every posterior, and how much the candidate's reading is still in doubt."""
         cloud, problem = self.cloud(design), self.problem
-        factors = measure.weigh(cloud.factors(cloud.predictions))
+        factors = measure.weigh(cloud.prediction_factors)
         gains, doubts = np.zeros((2, problem.candidates))
         for start in range(0, len(factors), 16):
             rows = slice(start, start + 16)
@@ -98,7 +110,7 @@ class Block:
 
     def cloud(self, design: Design) -> Cloud:
         """With the narrowest components that leave few data sets with one particle."""
-        width, best = component_width(self.problem.prior, len(design)), None
+        width, best = component_width(self.problem.prior, len(design), any(self.shift)), None
         while width <= WIDEST and not (best and best.sound >= LEAST_SOUND):
             with np.errstate(all="ignore"):  # the model may fail far out, where weights are zero
                 cloud = self._cloud(self._posteriors(np.array(design, dtype=int), width))
@@ -117,7 +129,12 @@ class Block:
         is_finite = np.asarray(np.isfinite(predictions).all(axis=2))
         weights = found.weights * is_finite * is_finite[:, :1]
         weights /= weights.sum(axis=1, keepdims=True).clip(1e-300)
-        return Cloud(points.reshape(found.scores.shape), predictions, weights)
+        # Any particle might have been the truth, so their mean excess counts. That also bounds
+        # what one particle far out can add (the balance heuristic).
+        excess = np.exp(log_excess(found.scores, self.shift))
+        means = np.where(weights > 0, weights * excess, 0).sum(axis=1)
+        importance = 1 / np.where(means > 0, means, excess[:, 0])
+        return Cloud(points.reshape(found.scores.shape), predictions, weights, importance)
 
     def _read(self, scores: Array, cells: Array, sensors: Array) -> Array:
         return self.problem.read(self.problem.prior.points(scores, cells), sensors)
@@ -129,6 +146,7 @@ class Block:
                 lambda scores, cells: self._read(scores, cells, self.sensors),
                 self.problem.prior,
                 *shape,
+                self.shift,
                 self.step,
                 self.streams(2 * self.number),
             )
