@@ -44,8 +44,6 @@ class Emulation:
     emulator: Emulator | None
     """None if no polynomial is close enough."""
     runs: int
-    excess: float
-    """The best one's error on held-out runs over the error allowed, for its worst output."""
     precision: float
     """The error allowed, as a share of the standard deviation, for the strictest output."""
 
@@ -72,7 +70,7 @@ def emulate(
         is_held = np.zeros(len(points), dtype=bool)
         is_held[HELD_OUT] = True
         if not is_sound[is_held].all():
-            return Emulation(None, len(points), np.inf, precision)
+            return Emulation(None, len(points), precision)
         allowed, strictest = _allowance(values[is_held], noise, precision)
         fits = [
             _fit(points[is_sound], values[is_sound], is_held[is_sound], allowed, each)
@@ -82,7 +80,7 @@ def emulate(
         is_spent = 2 * len(points) > min(most_runs, MOST_VALUES / values.shape[1])
         is_hopeless = len(points) > 500 and excess > max(last / 1.2, 30)
         if excess <= 1 or is_spent or is_hopeless:
-            return Emulation(emulator if excess <= 1 else None, len(points), excess, strictest)
+            return Emulation(emulator if excess <= 1 else None, len(points), strictest)
         more, last = _points(prior, len(points), rng), excess
         points, values = np.vstack([points, more]), np.vstack([values, response(more)])
 
@@ -115,7 +113,8 @@ def _coordinates(points: Array, is_logarithmic: Array) -> Array:
 def _fit(
     points: Array, values: Array, is_held: Array, allowed: Array, is_logarithmic: Array
 ) -> tuple[float, Emulator]:
-    """The lowest degree that is close enough or, failing that, the closest."""
+    """The lowest degree that is close enough or, failing that, the closest, after its worst
+    output's error over the error allowed."""
     origin, deviations = centre(_coordinates(points, is_logarithmic))
     ranges, size = np.ptp(deviations, axis=0), points.shape[1]
     axes = np.linalg.pinv(triangle(deviations / ranges), rcond=1e-10) / ranges[:, None]
