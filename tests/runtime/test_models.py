@@ -282,6 +282,11 @@ def test_a_faulty_config_is_named(keys, words):
         opened(**{"model": "m.py:f"} | keys)
 
 
+def test_a_command_may_be_one_line():
+    model = opened(model={"command": "echo y={{ '%.1f' % (2 * a) }} 'z = {{ a }}'"})
+    assert model.runner(["a"], {})(POINTS[1:2]).values.tolist() == [[4, 2]]
+
+
 def test_distributions_as_people_type_them():
     written("m.py", "")
     laws = {"E": {"Log-Normal": ["73e9", "1e9"]}, "k": "1e-3", "t": {"exponential": 2}}

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -20,11 +21,16 @@ from stochflow.runtime.settings import (
     existing_file,
 )
 
+EXPRESSION = re.compile(r"\{\{.*?\}\}")
 Seconds = Annotated[float, Field(gt=0, le=1e8)]
 
 
 def _words(command: Any) -> Any:
-    words = shlex.split(command) if isinstance(command, str) else command
+    words = command
+    if isinstance(command, str):  # an expression in braces stays whole
+        expressions = iter(EXPRESSION.findall(command))
+        plain = shlex.split(EXPRESSION.sub("{{}}", command))
+        words = [EXPRESSION.sub(lambda _: next(expressions), word) for word in plain]
     if isinstance(words, list) and any(isinstance(word, dict) for word in words):
         raise ValueError('put quotes around each argument with braces, as in "{{ load }}"')
     if isinstance(words, list) and any(word in ("<", ">", "|", "&&", "2>&1") for word in words):
