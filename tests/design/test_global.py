@@ -173,3 +173,11 @@ def test_a_polynomial_stands_in_only_where_it_matches(rng):
     assert np.sqrt(np.mean((found.emulator(points) - smooth(points)) ** 2)) < 0.2 * noise
     assert emulate(lambda p: p @ [[2], [3]], prior, rng, 2048, noise).emulator.is_linear
     assert emulate(lambda p: np.floor(3 * p[:, :1]), prior, rng, 256, noise).emulator is None
+
+
+def test_a_polynomial_does_not_swing_beyond_its_runs(rng):
+    prior = Given(Independent.of({"rate": {"gamma": [3, 1]}}))
+    emulator = emulate(lambda points: np.exp(-points), prior, rng, 2048, fewest_runs=512).emulator
+    scores, weights = np.polynomial.hermite_e.hermegauss(30)
+    values = emulator(prior.law.from_normal(scores[:, None]))[:, 0]
+    assert np.average(values**2, weights=weights) == pytest.approx(1 / 27, rel=0.01)

@@ -20,6 +20,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.linewidth": 0.6,
     "axes.titlesize": "medium",
+    "axes.formatter.limits": (-3, 6),
     "axes.formatter.useoffset": False,
     "font.size": 8,
     "legend.frameon": False,

@@ -15,6 +15,7 @@ FEWEST_RUNS, HIGHEST_DEGREE, MOST_TERMS = 64, 24, 700
 HELD_OUT = slice(None, None, 4)
 DISPERSION = 1.5  # of the runs that are fitted, so that the tails are no extrapolation
 OF_NOISE, OF_SIGNAL = 0.1, 0.01
+SLOPE_STEP, EXACT = 1e-3, 1e-6
 TAIL_ALLOWANCE, MOST_VALUES = 3, 50_000_000
 
 
@@ -24,15 +25,26 @@ class Emulator:
     origin: Array
     axes: Array
     chaos: Chaos
-
-    def germ(self, points: Array) -> Array:
-        return np.asarray((_coordinates(points, self.is_logarithmic) - self.origin) @ self.axes)
+    box: Array | None
+    """Of the runs' coordinates. Beyond it a polynomial swings, so it goes on straight instead.
+    None where the model is that polynomial."""
 
     def __call__(self, points: Array) -> Array:
-        return self.chaos(self.germ(points))
+        return self._evaluate(self.chaos, points)
 
     def selected(self, points: Array, outputs: Array) -> Array:
-        return Chaos(self.chaos.basis, self.chaos.coefficients[:, outputs])(self.germ(points))
+        return self._evaluate(Chaos(self.chaos.basis, self.chaos.coefficients[:, outputs]), points)
+
+    def _evaluate(self, chaos: Chaos, points: Array) -> Array:
+        offsets = _coordinates(points, self.is_logarithmic) - self.origin
+        if self.box is None:
+            return chaos(offsets @ self.axes)
+        inner = offsets.clip(*self.box)
+        values, beyond = chaos(inner @ self.axes), np.flatnonzero((inner != offsets).any(axis=1))
+        if len(beyond):
+            back = inner[beyond] - SLOPE_STEP * (offsets[beyond] - inner[beyond])
+            values[beyond] += (values[beyond] - chaos(back @ self.axes)) / SLOPE_STEP
+        return values
 
     @property
     def is_linear(self) -> bool:
@@ -76,7 +88,7 @@ def emulate(
             _fit(points[is_sound], values[is_sound], is_held[is_sound], allowed, each)
             for each in choices
         ]
-        excess, emulator = min(fits, key=lambda fit: max(fit[0], 1))
+        excess, emulator = min(fits, key=lambda fit: (max(fit[0], 1), fit[1].chaos.basis.order))
         is_spent = 2 * len(points) > min(most_runs, MOST_VALUES / values.shape[1])
         is_hopeless = len(points) > 500 and excess > max(last / 1.2, 30)
         if excess <= 1 or is_spent or is_hopeless:
@@ -135,7 +147,8 @@ def _fit(
         coefficients[0] += mean
         excess = float(max(held, fitted / TAIL_ALLOWANCE))
         if not best or excess < best[0]:
-            best = excess, Emulator(is_logarithmic, origin, axes, Chaos(basis, coefficients))
+            box = None if excess < EXACT else np.array([deviations.min(0), deviations.max(0)])
+            best = excess, Emulator(is_logarithmic, origin, axes, Chaos(basis, coefficients), box)
         if excess <= 1:
             break
     assert best
