@@ -1,0 +1,13 @@
+"""Draw the figures."""
+
+from stochflow.calibration.figures import Figures
+from stochflow.runtime.step import Step, run
+from stochflow.runtime.style import save_figures
+
+
+def main(step: Step) -> None:
+    save_figures(step.outputs["figures"], Figures(step.inputs, step.settings).drawings())
+
+
+if __name__ == "__main__":
+    run(main)

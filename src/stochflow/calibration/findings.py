@@ -1,0 +1,163 @@
+"""What a calibration study found, for summary.json, and the checks on it."""
+
+from collections.abc import Mapping
+from math import isfinite, sqrt
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stochflow.calibration.methods.edges import LEAST_TAIL, MOST_PILE
+from stochflow.calibration.methods.problem import ENOUGH_DRAWS
+from stochflow.calibration.results import series_of
+from stochflow.runtime.columns import Columns
+from stochflow.runtime.report import Check
+from stochflow.runtime.tables import read_columns, read_notes, read_rows
+
+Findings = dict[str, Any]
+Settings = Mapping[str, Any]
+
+
+def _finite(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: None if isinstance(value, float) and not isfinite(value) else value
+        for key, value in row.items()
+    }
+
+
+@np.errstate(all="ignore")
+def _agreement(predictions: Columns, role: str, output: str) -> dict[str, Any]:
+    rows = (predictions["role"] == role) & (predictions["output"] == output)
+    observed, median, lower, upper = (
+        predictions[name][rows] for name in ("observed", "median", "lower", "upper")
+    )
+    error = np.sqrt(np.mean((observed - median) ** 2))
+    return _finite(
+        {
+            "output": output,
+            "role": role,
+            "readings": len(observed),
+            "error": float(error),
+            "efficiency": float(1 - (error / observed.std()) ** 2) if np.ptp(observed) else None,
+            "coverage": float(np.mean((lower <= observed) & (observed <= upper))),
+        }
+    )
+
+
+def _residuals(predictions: Columns) -> dict[str, float]:
+    series = [own["residual"][own["role"] == "fitted"] for own in series_of(predictions).values()]
+    count, size = sum(map(len, series)), max(np.abs(each).max(initial=1e-300) for each in series)
+    series = [each / size for each in series]
+    squares = sum(each @ each for each in series)
+    lagged = sum(each[1:] @ each[:-1] for each in series)
+    return {
+        "count": count,
+        "size": float(size * sqrt(squares / count)),
+        "correlation": float(lagged / squares) if squares else 0.0,
+    }
+
+
+def gather(tables: Mapping[str, Path]) -> Findings:
+    notes, predictions = read_notes(tables["samples"]), read_columns(tables["predictions"])
+    parameters = [_finite(row) for row in read_rows(tables["parameters"])]
+    fits, roles = notes["fits"], predictions["role"]
+    evidences = [each["log_evidence"] for each in fits]
+    groups = dict.fromkeys(zip(roles.tolist(), predictions["output"].tolist(), strict=True))
+    is_exact = [
+        row["parameter"] in notes["noises"]
+        and row["pile"] > MOST_PILE
+        and row["edge"] < row["median"] < 1e-6 * row["prior_upper"]
+        for row in parameters
+    ]
+    return {
+        "parameters": parameters,
+        "best_fit": notes["best"],
+        "priors": notes["priors"],
+        "noises": notes["noises"],
+        "exact": [row["parameter"] for row, own in zip(parameters, is_exact, strict=True) if own],
+        "runs": sum(each["runs"] for each in fits),
+        "nonfinite": sum(each["nonfinite"] for each in fits),
+        "effective_sample_size": min(each["effective"] for each in fits),
+        "log_evidence": None if None in evidences else sum(evidences),
+        "fits": fits,
+        "missing": int(np.sum(roles == "missing")),
+        "agreement": [_agreement(predictions, *each) for each in groups if each[0] != "missing"],
+        "residuals": _residuals(predictions),
+        "validation": [_finite(row) for row in read_rows(tables["validation"])]
+        if "validation" in tables
+        else [],
+        "inputs": notes["inputs"],
+    }
+
+
+def is_informal(settings: Settings) -> bool:
+    return bool(settings["method"] == "glue" and settings["likelihood"] != "formal")
+
+
+def prior_checks(findings: Findings) -> list[Check]:
+    rows = [row for row in findings["parameters"] if row["parameter"] not in findings["exact"]]
+    piled = max(rows, key=lambda row: row["pile"])
+    rare = min(rows, key=lambda row: row["prior_tail"])
+    checks = []
+    if piled["edge"] is not None:
+        advice = (
+            f"The posterior of `{piled['parameter']}` is piled against its prior's edge at "
+            f"{piled['edge']:.4g}, so the prior may rule the data out. Unless that limit is "
+            "physical, widen it."
+        )
+        checks.append(Check("Mass piled against a prior's edge", piled["pile"], MOST_PILE, advice))
+    if rare["prior_tail"] != 0.5:
+        advice = (
+            f"The posterior of `{rare['parameter']}` lies far in its prior's tail, so the prior "
+            "conflicts with the data. Check its centre, its width and its units."
+        )
+        name = "Prior probability beyond a posterior median"
+        checks.append(Check(name, rare["prior_tail"], LEAST_TAIL, advice, at_least=True))
+    return checks
+
+
+def _noise_checks(findings: Findings) -> list[Check]:
+    residuals = findings["residuals"]
+    root = sqrt(residuals["count"])
+    misfit = (
+        "The best fit misses the data by more than the noise allows, so the intervals are too "
+        "narrow. The priors may rule the data out; if not, leave `noise` out to have it estimated."
+    )
+    correlated = (
+        "Neighbouring residuals are alike, so the intervals are too narrow. Improve the model, or "
+        "set `correlation` to `exponential` or `random-walk`."
+    )
+    checks = [Check("Residuals over the noise", residuals["size"], 1.1 + 2.5 / root, misfit)]
+    if residuals["count"] >= 20 and not findings["exact"]:
+        limit = max(3 / root, 0.2)
+        checks.append(
+            Check("Correlation of residuals", residuals["correlation"], limit, correlated)
+        )
+    return checks
+
+
+def checks(findings: Findings, settings: Settings) -> list[Check]:
+    needed = min(ENOUGH_DRAWS, settings["draws"]) // 2  # copies among the samples cost up to half
+    size = findings["effective_sample_size"]
+    result = [Check("Effective samples", size, needed, "Raise `max_runs`.", at_least=True)]
+    result += prior_checks(findings)
+    held_out = [row for row in findings["agreement"] if row["role"] == "held out"]
+    if is_informal(settings):
+        return result
+    if held_out:
+        worst, level = min(held_out, key=lambda row: row["coverage"]), settings["level"]
+        slack = max(0.1, 3 * sqrt(level * (1 - level) / worst["readings"]))
+        advice = (
+            "The bands do not hold beyond the fitted readings. Improve the model, or its noise."
+        )
+        result.append(
+            Check(
+                "Held-out readings in their band",
+                100 * worst["coverage"],
+                100 * (level - slack),
+                advice,
+                "%",
+                True,
+            )
+        )
+    return result + _noise_checks(findings)

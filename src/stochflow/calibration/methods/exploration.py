@@ -1,0 +1,118 @@
+"""Finding where the posterior lies, in two ways that fail on different problems.
+
+Tempering from the prior copes with rough and broad posteriors, but can pass a narrow peak by.
+Climbing from many starts finds narrow peaks, but needs slopes.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from stochflow.calibration.methods.mixture import Mixture
+from stochflow.calibration.methods.peaks import Peaks, climb
+from stochflow.calibration.methods.problem import Problem
+from stochflow.errors import ConvergenceError
+from stochflow.numerics.arrays import Array
+from stochflow.numerics.tempering import LogDensity, temper
+
+AMPLE_RUNS = 200_000
+"""With fewer allowed, runs are taken to be dear."""
+NEGLIGIBLE, MOST_PEAKS, REPEATS, MOST_STARTS = 12.0, 64, 4, 2048
+RIDGE_PEAKS, RIDGE_POINTS = 10, 400
+
+
+@dataclass(frozen=True)
+class Survey:
+    cloud: Array
+    """Tempered particles and points along a ridge, if there are any."""
+    peaks: Peaks
+    is_ridge: bool
+
+    @property
+    def around_peaks(self) -> Mixture:
+        """Laplace's approximations. Their masses are rough, so the weights are evened out."""
+        masses = np.exp((self.peaks.log_masses - self.peaks.log_masses.max()) / 2)
+        factors = np.linalg.inv(np.linalg.cholesky(self.peaks.precisions)).mT
+        return Mixture(masses / masses.sum(), self.peaks.points, factors)
+
+
+def tempered(problem: Problem, starts: Array, start: LogDensity, rng: np.random.Generator) -> Array:
+    """Particles carried from draws of the density `start` to the posterior, or none if stuck."""
+
+    def gain(points: Array) -> Array:
+        logs = problem.log_density(points)
+        return np.asarray(np.subtract(logs, start(points), out=logs, where=logs > -np.inf))
+
+    def finite(points: Array) -> Array:
+        return np.asarray(np.maximum(start(points), -1e300))
+
+    limit = problem.most_runs
+    problem.most_runs -= 2 * problem.runs_left // 3
+    try:
+        with suppress(ConvergenceError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            if particles := temper(starts, finite, gain, rng):
+                return particles.points
+        return starts[:0]
+    finally:
+        problem.most_runs = limit
+
+
+def _weighty(found: Peaks) -> tuple[Peaks, bool, bool]:
+    """The peaks that matter; whether more starts would hardly find others; whether they are
+    rather points of a ridge, which no two starts reach at the same place."""
+    peaks, sizes = found.distinct()
+    masses = np.exp(peaks.log_masses - peaks.log_masses.max())
+    is_complete = masses[sizes == 1].sum() < 0.02 * masses.sum()
+    is_ridge = np.sum(masses > 0.02) > RIDGE_PEAKS
+    order = np.argsort(-masses, kind="stable")[:MOST_PEAKS]
+    return peaks[order[masses[order] > np.exp(-NEGLIGIBLE)]], is_complete, is_ridge
+
+
+def _chosen(points: Array, logs: Array, count: int) -> Array:
+    """Half are the best of the draws, and half are any."""
+    best, others = np.split(np.argsort(-logs, kind="stable"), [count // 2])
+    return points[np.r_[best, np.sort(others)[: count // 2]]]
+
+
+def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Generator) -> Peaks:
+    """Starts double until several from the prior reach the greatest height, and few reach a
+    peak of their own."""
+    count, spare = len(starts), 3 * problem.runs_left // 4
+    found = climb(problem, np.r_[starts, cloud])
+    while True:
+        repeats = np.sum(found.heights > found.heights.max() - 1) - len(cloud)
+        _, is_complete, is_ridge = _weighty(found)
+        is_done = repeats >= RIDGE_POINTS if is_ridge else repeats >= REPEATS and is_complete
+        cost = 20 * count * (problem.space.size + 3)
+        if is_done or 2 * count > MOST_STARTS or problem.runs_left - cost < spare:
+            return found
+        starts = _chosen(*problem.possible_draws(8 * count, rng), count)
+        found, count = Peaks.joined(found, climb(problem, starts)), 2 * count
+
+
+def _scattered(problem: Problem, found: Peaks, rng: np.random.Generator) -> Array:
+    """Points close enough to the high peaks to lie within the posterior, however it bends."""
+    high = found[found.heights > found.heights.max() - NEGLIGIBLE / 2]
+    widths = 1 / np.sqrt(problem.space.size * high.precisions.diagonal(axis1=1, axis2=2))
+    points = np.concatenate(high.points + widths * rng.standard_normal((4, *widths.shape)))
+    return np.asarray(points[np.isfinite(problem.space.log_prior(points))])
+
+
+def explore(problem: Problem, rng: np.random.Generator) -> Survey:
+    """May give the problem a space in which the posterior is straighter."""
+    space, is_ample = problem.space, problem.most_runs >= AMPLE_RUNS
+    count = max(256, 16 * space.size) if is_ample else 32 * space.size
+    points, logs = problem.possible_draws(count, rng)
+    cloud = points[:0]
+    if is_ample and len(points) > 2 * space.size:
+        cloud = tempered(problem, np.resize(points, (count, space.size)), space.log_prior, rng)
+    starts = _chosen(points, logs, 32 if is_ample else 8)
+    found = _search(problem, starts, cloud[:: count // 4], rng)
+    peaks, _, is_ridge = _weighty(found)
+    if is_ridge:
+        cloud = np.r_[cloud, _scattered(problem, found, rng)]
+    if len(cloud) > 8 * space.size and (other := space.straightened(cloud)) is not space:
+        problem.space, cloud = other, other.points(space.values(cloud))
+        peaks = _weighty(climb(problem, other.points(space.values(peaks.points)), 5))[0]
+    return Survey(cloud, peaks, is_ridge)

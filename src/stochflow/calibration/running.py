@@ -1,0 +1,147 @@
+"""The user's model as a calibration problem: run for each specimen, on all ranks."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from stochflow.calibration.fits import Fit, plan_fits
+from stochflow.calibration.methods.adaptive import adaptive
+from stochflow.calibration.methods.glue import Glue
+from stochflow.calibration.methods.likelihood import Likelihood
+from stochflow.calibration.methods.marginal import marginal
+from stochflow.calibration.methods.metropolis import metropolis
+from stochflow.calibration.methods.problem import Posterior, Problem
+from stochflow.calibration.settings import Fitting
+from stochflow.calibration.specimens import read_specimens
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array
+from stochflow.runtime.models.opening import VALUES_PER_CALL, UserModel
+from stochflow.runtime.models.outputs import Runs
+from stochflow.runtime.models.runner import Runner
+from stochflow.runtime.models.sharing import Evaluate, lead_runs
+from stochflow.runtime.reading.table import find_name, read_table
+from stochflow.runtime.step import Step
+
+WORTH_KEEPING = 1e-3
+Sampler = Callable[[Problem, int, np.random.Generator], Posterior]
+
+
+def _output_places(names: Sequence[str], observed: Mapping[str, str | None], rows: int) -> Array:
+    """Among a run's outputs, the one for each row of each column. A lone number serves all rows."""
+    outputs: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        stem, _, number = name.rpartition("@")
+        outputs.setdefault(stem if stem and number.isdigit() else name, []).append(place)
+    places = []
+    for column, wanted in observed.items():
+        name = next(iter(outputs))
+        if wanted or len(outputs) > 1:
+            try:
+                name = find_name(wanted or column, list(outputs), "the model has no output")
+            except InputError as error:
+                raise InputError(f"{error}, as in `observed: {{{column}: {name}}}`") from None
+        if len(outputs[name]) not in (1, rows):
+            raise InputError(
+                f"the model's output '{name}' has {len(outputs[name]):,} values for {rows:,} rows "
+                f"of '{column}'; return one per row, and a dict for several columns"
+            )
+        places.append(np.broadcast_to(outputs[name], rows))
+    return np.concatenate(places)
+
+
+@dataclass
+class _Part:
+    runner: Runner
+    unknowns: list[int]
+    observed: Mapping[str, str | None]
+    rows: int
+    names: list[str] = field(default_factory=list)
+
+    def __call__(self, values: Array) -> Array:
+        runs = self.runner(values[:, self.unknowns])
+        if runs.names != self.names:
+            self.places = _output_places(runs.names, self.observed, self.rows)
+            self.names = runs.names
+        return np.asarray(runs.values.take(self.places, axis=1))
+
+
+@dataclass(frozen=True)
+class _AllSpecimens(Runner):
+    parts: Sequence[_Part] = ()
+    names: list[str] = field(default_factory=list)
+
+    def __call__(self, points: Array) -> Runs:
+        first, *others = (part(points) for part in self.parts)
+        return Runs(self.names, np.hstack([first, *others]) if others else first)
+
+
+class Calibration:
+    """Every rank builds the same one."""
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.model = step, UserModel(step)
+        self.settings = settings = Fitting(
+            **{key: step.settings[key] for key in Fitting.model_fields}
+        )
+        table = read_table(settings.data, settings)
+        self.data = self.model.data(table, list(settings.parameters))
+        self.along, specimens = read_specimens(table, settings, self.data)
+        self.fits = plan_fits(settings, specimens)
+        self.glue = Glue(
+            settings.likelihood, settings.threshold, settings.exponent, settings.sampling
+        )
+
+    def sampler(self, method: str) -> Sampler:
+        named: dict[str, Sampler] = {"glue": self.glue, "adaptive": adaptive}
+        return (named | {"marginal": marginal, "metropolis": metropolis})[method]
+
+    def _runner(self, fit: Fit) -> Runner:
+        parameters, parts = self.settings.parameters, []
+        constants = {key: law for key, law in parameters.items() if not isinstance(law, dict)}
+        for specimen, arguments in zip(fit.specimens, fit.arguments, strict=True):
+            data = {name: column[specimen.rows] for name, column in self.data.items()}
+            runner = self.model.runner(list(arguments), constants, data, allows_nonfinite=True)
+            unknowns = [fit.likelihood.prior.names.index(name) for name in arguments.values()]
+            observed = {column: self.settings.observed[column] for column in specimen.readings}
+            parts.append(_Part(runner, unknowns, observed, len(specimen.rows)))
+        width, first = len(fit.likelihood.readings), parts[0].runner
+        layout = [
+            (each.runner.cache.name, each.unknowns, each.observed, each.rows) for each in parts
+        ]
+        shared = {key: value for key, value in vars(first).items() if not key.startswith("_")}
+        shared |= {
+            "batch": max(min(first.batch, VALUES_PER_CALL // width), 1),
+            "cache": first.cache / hashlib.sha256(repr(layout).encode()).hexdigest()[:16],
+        }
+        return _AllSpecimens(**shared, parts=parts, names=list(map(str, range(width))))
+
+    def lead(
+        self,
+        fit: Fit,
+        likelihood: Likelihood,
+        method: str,
+        tag: str,
+        main: Callable[[Problem], None],
+    ) -> None:
+        """Run `main` on the first rank. `tag` sets its kept runs apart from the step's others."""
+        size = len(likelihood.prior.names)
+        score = partial(self.glue.score, likelihood) if method == "glue" else likelihood.log
+
+        def digest(points: Array, runs: Runs) -> Array:
+            """A spare last column asks for the outputs themselves."""
+            return runs.values if points.shape[1] > size else score(points, runs.values)
+
+        def leader(evaluate: Evaluate) -> None:
+            def outputs(values: Array) -> Array:
+                return evaluate(np.c_[values, np.zeros(len(values))]).values
+
+            most = self.settings.most_runs
+            main(Problem(likelihood, outputs, most, lambda values: evaluate(values).values))
+
+        runner = self._runner(fit)
+        lead_runs(
+            self.step, replace(runner, cache=runner.cache / tag), leader, WORTH_KEEPING, digest
+        )

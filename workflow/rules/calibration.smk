@@ -1,0 +1,142 @@
+from stochflow.calibration import settings as calibration_keys
+
+CALIBRATION = f"{RESULTS}/{{calibration}}"
+POSTERIOR_TABLES = "samples", "parameters", "predictions"
+posterior_tables = tables_in(CALIBRATION)
+OPTIONAL_TABLES["calibration"] = lambda study: {"validation": study.folds}
+
+
+wildcard_constraints:
+    calibration=studies_of("calibration"),
+
+
+rule sample_posterior:
+    input:
+        unpack(model_files),
+    output:
+        **posterior_tables("samples", "curves", folder=".staged/"),
+    log:
+        f"{CALIBRATION}/logs/sample_posterior.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 16 if study.is_cheap else 256, runs=True)
+    resources:
+        **RESOURCES,
+    params:
+        **step(
+            "calibration/sample_posterior.py",
+            calibration_keys.Fitting,
+            "draws",
+            seeded=True,
+            runs=True,
+        ),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule publish_posterior:
+    input:
+        **posterior_tables("samples", folder=".staged/"),
+    output:
+        **posterior_tables("samples"),
+    log:
+        f"{CALIBRATION}/logs/publish_posterior.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
+rule summarize_posterior:
+    input:
+        **posterior_tables("samples", "curves", folder=".staged/"),
+    output:
+        **posterior_tables("parameters", "predictions"),
+    log:
+        f"{CALIBRATION}/logs/summarize_posterior.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("calibration/summarize_posterior.py", "level"),
+    shell:
+        COMMAND
+
+
+rule validate_calibration:
+    input:
+        unpack(model_files),
+        **posterior_tables("samples"),
+    output:
+        **posterior_tables("validation"),
+    log:
+        f"{CALIBRATION}/logs/validate_calibration.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: 16 if study.is_cheap else 256, runs=True)
+    resources:
+        **RESOURCES,
+    params:
+        **step(
+            "calibration/validate_calibration.py",
+            calibration_keys.Fitting,
+            calibration_keys.Validation,
+            seeded=True,
+            runs=True,
+        ),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule draw_calibration:
+    input:
+        **posterior_tables(*POSTERIOR_TABLES),
+    output:
+        figures=report(
+            directory(f"{CALIBRATION}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{calibration}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{CALIBRATION}/logs/draw_calibration.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("calibration/draw_calibration.py", "truth"),
+    shell:
+        COMMAND
+
+
+rule report_calibration:
+    input:
+        wanted_tables(*POSTERIOR_TABLES, "validation"),
+        figures=f"{CALIBRATION}/figures",
+    output:
+        summary=f"{CALIBRATION}/summary.json",
+        report=report(
+            f"{CALIBRATION}/report.html",
+            caption="../report/study.rst",
+            category="{calibration}",
+            subcategory="Report",
+        ),
+    log:
+        f"{CALIBRATION}/logs/report_calibration.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("calibration/report_calibration.py", calibration_keys.CalibrationStudy, seeded=True),
+    shell:
+        COMMAND
