@@ -164,3 +164,14 @@ def test_greek_letters_and_minus_signs_stay_as_they_are(read):
     table = read("t,γxy [μstrain]\n1,−31.5\n2,4\n")
     assert table.unit("γxy [μstrain]") == "μstrain"
     assert readings(table, "γxy [μstrain]").tolist() == [-31.5, 4]
+
+
+def test_a_caption_before_the_names_is_no_column(tmp_path):
+    (path := tmp_path / "fit.dat").write_text(
+        "Model: y = b x\n\nData:  y   x\n  1.5E0  2\n  3.0E0  4\n"
+    )
+    table = read_table(path, TableFormat(header=3))
+    assert {name: column.to_pylist() for name, column in table.columns.items()} == {
+        "y": [1.5, 3],
+        "x": [2, 4],
+    }

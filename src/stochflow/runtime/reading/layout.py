@@ -49,6 +49,8 @@ def find_layout(lines: list[str], header: int | None) -> Layout:
             {n: row for n, row in cells.items() if n <= data[0]}, cells[data[-1]], width
         )
     names = split(lines[header - 1].lstrip("# "), separator) if header else []
+    if len(names) == width + 1 and names[0].endswith(":"):
+        del names[0]  # a caption, as in NIST's "Data:  y  x"
     if len(names) == width - 1 and cells[data[0]][-1].strip():
         names.insert(0, "")  # R writes no name above its row labels
     names += [""] * (width - len(names))
