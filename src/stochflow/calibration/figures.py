@@ -75,7 +75,7 @@ class Figures:
         for axis, row in zip(axes, rows, strict=True):
             name = row["parameter"]
             span, prior = _span(self.samples[name]), marginal(self.notes["priors"][name])
-            counts, edges = np.histogram(self.samples[name], 40, span)
+            counts, edges = np.histogram(self.samples[name], 40, tuple(np.clip(span, *prior.support)))
             heights = counts / len(self.samples[name])
             axis.stairs(heights, edges, fill=True, color=MODEL, alpha=0.6, label="Posterior")
             densities = np.exp(prior.log_density(grid := np.linspace(*span, 200)))
@@ -112,7 +112,7 @@ class Figures:
         scores = standardize(draws / np.abs(draws).max(axis=0))
         side = min(1.7 * size + 1.8, TWO_COLUMNS)
         figure = Figure((side, 0.9 * side), layout="constrained")
-        cells = figure.add_gridspec(size, size)
+        cells = figure.add_gridspec(size, size, wspace=0.05)
         for row, column in ((row, column) for row in range(size) for column in range(row + 1)):
             axis, pair = figure.add_subplot(cells[row, column]), [column, row + 1]
             axis.plot(
@@ -176,7 +176,7 @@ class Figures:
                     (positions[is_own], own["observed"][is_own]),
                     4 if len(rows) < 100 else 1.5,
                 )
-                axis.plot(*points, ".", color=colour, markersize=size, label=role.capitalize())
+                axis.plot(*points, ".", color=colour, markersize=size, label=f"Readings, {role}")
 
     def residuals(self) -> Figure:
         figure, (left, right) = panels(1, 2, 2.4, width_ratios=[2, 1])

@@ -125,7 +125,8 @@ def _noise_checks(findings: Findings) -> list[Check]:
     )
     correlated = (
         "Neighbouring residuals are alike, so the intervals are too narrow. Improve the model, or "
-        "set `correlation` to `exponential` or `random-walk`."
+        "set `correlation: exponential`; for a cumulative record, set `correlation: random-walk` "
+        "and `noise_model: multiplicative`."
     )
     checks = [Check("Residuals over the noise", residuals["size"], 1.1 + 2.5 / root, misfit)]
     if residuals["count"] >= 20 and not findings["exact"]:

@@ -86,12 +86,13 @@ class _Builder:
                         for end, length in zip(noise["uniform"], lengths[::-1], strict=True)
                     ]
                 }
-        names = {"noise": self.unknown("noise", noise, specimen, tag)}
+        names = {}
         if column in settings.bias:
             names["bias"] = self.unknown("bias", settings.bias[column], specimen, tag)
         if correlation == "exponential":
             length = settings.correlation_length.get(column) or _default_length(self.specimens)
             names["length"] = self.unknown("correlation_length", length, specimen, tag)
+        names["noise"] = self.unknown("noise", noise, specimen, tag)
         roles = _roles(readings, order, settings.holdout)
         fitted, positions = np.where(roles == FITTED, readings, np.nan), specimen.positions
         series = Series(

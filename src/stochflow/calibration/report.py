@@ -65,7 +65,7 @@ def _answer(findings: Findings, settings: Settings) -> str:
 
 def _prior(law: dict[str, list[float]]) -> str:
     ((family, numbers),) = law.items()
-    return f"{family} ({', '.join(f'{each:.3g}'.replace('1e+300', '∞') for each in numbers)})"
+    return f"{family} ({', '.join(f'{each:.4g}'.replace('1e+300', '∞') for each in numbers)})"
 
 
 def _parameters(findings: Findings, settings: Settings) -> Section:
@@ -89,8 +89,8 @@ def _parameters(findings: Findings, settings: Settings) -> Section:
     figures = [
         (
             "marginals",
-            "Each posterior and its prior. The strip below shows the prior's interval, and the "
-            "posterior's within it.",
+            "Each posterior and its prior. The strip zooms out, to show the posterior's interval "
+            "(blue) against the prior's (grey).",
         ),
         ("corner", "Pairs of parameters, with their correlations."),
     ]
@@ -137,7 +137,7 @@ def _sampling(findings: Findings, settings: Settings) -> Section:
     if findings["log_evidence"] is not None:
         error = sum(each["log_evidence_error"] ** 2 for each in fits) ** 0.5
         text += (
-            f" The logarithm of the evidence is {findings['log_evidence']:.2f} ± {error:.2f}; of "
+            f" The logarithm of the evidence is {findings['log_evidence']:.3f} ± {error:.3f}; of "
             "two models for the same readings, the higher is the better supported."
         )
     keys = [key for key in DIAGNOSTICS if any(each.get(key, "") != "" for each in fits)]

@@ -57,16 +57,18 @@ def _positions(
     return ROW, np.arange(len(table), dtype=float)
 
 
-def _column(table: Table, settings: Readings, column: str, has_gap: Array) -> Array:
+def _column(table: Table, settings: Readings, column: str, has_gap: Array, firsts: Array) -> Array:
     values = np.where(has_gap, np.nan, readings(table, name := table.name(column)))
+    if settings.noise_model.get(column) == "multiplicative":
+        values[firsts[values[firsts] == 0]] = np.nan  # where a cumulative record starts
+        if (values == 0).any():
+            problem = "is zero, which multiplicative noise rules out; clear it, or use additive"
+            raise table.fault(name, int((values == 0).argmax()), problem)
     if np.isnan(values).all():
         raise InputError(
             f"{table.path}, column '{name}' has no reading in a row that is complete; fill it, "
             "or the columns that the model reads"
         )
-    if settings.noise_model.get(column) == "multiplicative" and (values == 0).any():
-        problem = "is zero, which multiplicative noise rules out; clear it, or use additive noise"
-        raise table.fault(name, int((values == 0).argmax()), problem)
     return values
 
 
@@ -79,9 +81,10 @@ def read_specimens(
             f"{table.path} holds more than {MOST_READINGS:,} readings; average or thin them"
         )
     has_gap = np.isnan(sum(data.values(), np.zeros(len(table))))
-    columns = {each: _column(table, settings, each, has_gap) for each in settings.observed}
     groups = _groups(table, settings)
     along, positions = _positions(table, settings, data, groups)
+    firsts = np.array([rows[positions[rows].argmin()] for rows in groups.values()])
+    columns = {each: _column(table, settings, each, has_gap, firsts) for each in settings.observed}
     if settings.columns_are_specimens:
         return along, [
             Specimen(key, groups[""], positions, {key: own}) for key, own in columns.items()

@@ -62,11 +62,12 @@ def run_until_agreed(
     fixed, and chosen from the path and the acceptance of the one before."""
     count, problem = len(chains.points), chains.problem
     path, accepted, steps, r_hat = np.c_[chains.points, chains.logs][None], 0.25, 32, np.inf
-    while steps <= MOST_STEPS and steps * count <= problem.runs_left:
+    most_steps = max(MOST_STEPS, problem.most_runs // 500)
+    while steps <= most_steps and steps * count <= problem.runs_left:
         kept = max(KEPT_STEPS, -(-draws // count))
         path, accepted = chains.advance(moves_after(path[..., :-1], accepted), steps, kept)
         r_hat, effective = agreement(path)
-        is_last = 2 * steps > MOST_STEPS or 2 * steps * count > problem.runs_left
+        is_last = 2 * steps > most_steps or 2 * steps * count > problem.runs_left
         is_ample = effective >= draws / 2 or steps * count >= RUNS_PER_DRAW * draws or is_last
         if r_hat <= MOST_R_HAT and effective >= min(ENOUGH_DRAWS, draws) and is_ample:
             points = path[..., :-1].swapaxes(0, 1).reshape(-1, problem.space.size)

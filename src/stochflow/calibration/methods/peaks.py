@@ -5,6 +5,7 @@ distance, which keeps steps inside (Coleman and Li 1996).
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,20 +54,27 @@ class _Climber:
     problem: Problem
     prior_weight: float
 
-    @property
+    @cached_property
     def free(self) -> Array:
         likelihood = self.problem.likelihood
         return np.flatnonzero([name not in likelihood.counts for name in likelihood.prior.names])
 
-    def terms(self, points: Array, fits_noise: bool) -> tuple[Array, Array, Array]:
+    @cached_property
+    def is_length(self) -> Array:
+        likelihood = self.problem.likelihood
+        lengths = {each.length for each in likelihood.series}
+        return np.array([name in lengths for name in likelihood.prior.names])[self.free]
+
+    def terms(self, points: Array, fits_noise: Array | bool) -> tuple[Array, Array, Array]:
         """The points, with z and c in: −log-density = |z|²/2 + c."""
         space, likelihood = self.problem.space, self.problem.likelihood
         values = space.values(points)
         outputs = self.problem.outputs(values)
-        if fits_noise:
-            values, free, given = likelihood.with_best_noise(values, outputs), self.free, points
-            points = space.points(values)
-            points[:, free] = given[:, free]
+        if np.any(fits_noise):
+            best = likelihood.with_best_noise(values, outputs)
+            is_new = (best != values) & np.reshape(fits_noise, (-1, 1))
+            points = np.where(is_new, space.points(best), points)
+            values = np.where(is_new, best, values)
         errors, penalty = likelihood.whitened(values, outputs)
         return points, errors, penalty - self.prior_weight * space.log_prior(points, values)
 
@@ -78,7 +86,9 @@ class _Climber:
         spans = np.where(points[:, free] + spans < high, spans, -spans)
         shifted = np.repeat(points[:, None], len(free), axis=1)
         shifted[:, np.arange(len(free)), free] += spans
-        _, others, penalties = self.terms(shifted.reshape(-1, points.shape[1]), False)
+        # A correlation length trades off against the noise, which must follow it.
+        follows = np.tile(self.is_length, len(points))
+        _, others, penalties = self.terms(shifted.reshape(-1, points.shape[1]), follows)
         jacobian = (others.reshape(*spans.shape, -1) - errors[:, None]) / spans[..., None]
         jacobian[~(np.abs(jacobian) < 1e100)] = 0
         gradient = (penalties.reshape(spans.shape) - penalty[:, None]) / spans

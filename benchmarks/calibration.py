@@ -1,0 +1,105 @@
+"""Calibration: speed on the crack benchmark, honest posteriors, and real records."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy import stats
+
+from benchmarks import calibration_records
+from benchmarks.calibration_peers import by_emcee, by_nutpie
+from benchmarks.measure import Result
+from stochflow.calibration.example import crop
+from stochflow.calibration.methods.adaptive import adaptive
+from stochflow.calibration.methods.glue import Glue
+from stochflow.calibration.methods.metropolis import metropolis
+from stochflow.calibration.methods.problem import Problem, regression
+from stochflow.examples.crack_growth import length
+from stochflow.examples.crop_yield import harvest
+from stochflow.runtime.settings import EXAMPLES
+
+CYCLES, READINGS = np.loadtxt(EXAMPLES / "crack_growth.csv", delimiter=",", skiprows=2).T.copy()
+BOX = np.array([[3.3, np.log(5e-11), -0.005, 5e-5], [4.3, np.log(5e-10), 0.005, 0.002]])
+SEEDS = 20
+
+
+def crack(readings: np.ndarray = READINGS) -> Problem:
+    *priors, noise = ({"uniform": each} for each in BOX.T.tolist())
+    parameters = dict(zip(["m", "log_c", "bias"], priors, strict=True))
+    return regression(lambda m, log_c, bias: length(m, log_c, CYCLES) + bias, parameters, readings, noise)
+
+
+def _timed(draws: int, seed: int) -> tuple[float, float, np.ndarray]:
+    """The better CPU time of two identical runs, the effective size and the means."""
+    times = []
+    for _ in range(2):
+        started = time.process_time()
+        posterior = adaptive(crack(), draws, np.random.default_rng(seed))
+        times.append(time.process_time() - started)
+    return min(times), posterior.effective, posterior.values.mean(axis=0)
+
+
+def speed() -> Iterator[Result]:
+    known = adaptive(crack(), 100_000, np.random.default_rng(SEEDS)).values
+    peers = {each.__name__[3:]: each(CYCLES, READINGS, BOX, known) for each in (by_nutpie, by_emcee)}
+    listed = ", ".join(f"{name} {rate:,.0f}" for name, (rate, _) in peers.items())
+    gap = max(np.abs((means - known.mean(axis=0)) / known.std(axis=0)).max() for _, means in peers.values())
+    yield Result("Crack: our means against the peers', in sd", gap, at_most=0.03)
+    for draws in 10_000, 100_000:
+        times, sizes, means = map(np.array, zip(*(_timed(draws, seed) for seed in range(SEEDS)), strict=True))
+        rates = sizes / times
+        detail = f"{rates.min():,.0f} effective samples/s, median {np.median(rates):,.0f}; {listed}"
+        for peer, target in ("nutpie", 20), ("emcee", 2):
+            name = f"Crack, {draws:,} draws: slowest of 20 seeds over {peer}"
+            yield Result(name, rates.min() / peers[peer][0], target, None, detail)
+        seen = 1 / np.mean(means.var(axis=0, ddof=1) / known.var(axis=0))
+        name = f"Crack, {draws:,} draws: size by seeds' spread over stated"
+        yield Result(name, seen / sizes.mean(), 0.6, 2, f"{seen:,.0f} and {sizes.mean():,.0f}")
+
+
+def two_modes() -> Result:
+    """The peaks at ±2 are equally narrow, so the prior's density there sets their weights."""
+    x, errors = np.linspace(0, 1, 20), []
+    exact = 1 / (1 + stats.norm.pdf(-2, 1, 2) / stats.norm.pdf(2, 1, 2))
+    for rng in map(np.random.default_rng, range(SEEDS)):
+        problem = regression(lambda a: a**2 * x, {"a": {"normal": [1, 2]}}, 4 * x, 1e-3)
+        errors.append(abs(np.mean(adaptive(problem, 10_000, rng).values > 0) - exact))
+    return Result("Two modes: worst error of a weight in 20 seeds", max(errors), at_most=0.05)
+
+
+def ranks(count: int = 500) -> Result:
+    """Simulation-based calibration (Talts et al. 2018) on the crack model."""
+    rng, found = np.random.default_rng(0), []
+    while len(found) < count:
+        m, log_c, bias, noise = truth = rng.uniform(*BOX)
+        with np.errstate(all="ignore"):
+            readings = rng.normal(length(m, log_c, CYCLES) + bias, noise)
+        if np.isfinite(readings).all():
+            found.append((adaptive(crack(readings), 1000, rng).values[:99] < truth).sum(axis=0))
+    chances = [stats.chisquare(np.bincount(each // 10)).pvalue for each in np.transpose(found)]
+    detail = f"{count} data sets; p = {', '.join(f'{each:.2f}' for each in chances)}"
+    return Result("Ranks of the truth: least p of uniformity", min(chances), 0.01 / 4, None, detail)
+
+
+def prediction_errors(repeats: int = 10) -> Iterator[Result]:
+    """The GLUE article's comparison, on fresh cases. The least possible MSEP is 0.16."""
+    priors = {"plateau": {"normal": [9, 1.5]}, "slope": {"lognormal": [0.03, 0.015]}, "need": {"normal": [130, 40]}}
+    doses = np.linspace(0, 245, 1000)
+    for count in 6, 50:
+        for name, sampler in {"adaptive": adaptive, "glue": Glue(), "metropolis": metropolis}.items():
+            errors = []
+            for rng in map(np.random.default_rng, range(repeats)):
+                dose, readings = crop(rng, count).values()
+                problem = regression(partial(harvest, dose=dose), priors, readings, 0.4)
+                means = sampler(problem, 400, rng).values.mean(axis=0)
+                errors.append(np.mean((harvest(*means, doses) - harvest(10, 0.035, 150, doses)) ** 2))
+            yield Result(f"MSEP from {count} readings, {name}", 0.16 + np.mean(errors))
+
+
+def results() -> Iterator[Result]:
+    yield from speed()
+    yield two_modes()
+    yield ranks()
+    yield from prediction_errors()
+    yield from calibration_records.results()
