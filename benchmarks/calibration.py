@@ -27,7 +27,9 @@ SEEDS = 20
 def crack(readings: np.ndarray = READINGS) -> Problem:
     *priors, noise = ({"uniform": each} for each in BOX.T.tolist())
     parameters = dict(zip(["m", "log_c", "bias"], priors, strict=True))
-    return regression(lambda m, log_c, bias: length(m, log_c, CYCLES) + bias, parameters, readings, noise)
+    return regression(
+        lambda m, log_c, bias: length(m, log_c, CYCLES) + bias, parameters, readings, noise
+    )
 
 
 def _timed(draws: int, seed: int) -> tuple[float, float, np.ndarray]:
@@ -42,12 +44,19 @@ def _timed(draws: int, seed: int) -> tuple[float, float, np.ndarray]:
 
 def speed() -> Iterator[Result]:
     known = adaptive(crack(), 100_000, np.random.default_rng(SEEDS)).values
-    peers = {each.__name__[3:]: each(CYCLES, READINGS, BOX, known) for each in (by_nutpie, by_emcee)}
+    peers = {
+        each.__name__[3:]: each(CYCLES, READINGS, BOX, known) for each in (by_nutpie, by_emcee)
+    }
     listed = ", ".join(f"{name} {rate:,.0f}" for name, (rate, _) in peers.items())
-    gap = max(np.abs((means - known.mean(axis=0)) / known.std(axis=0)).max() for _, means in peers.values())
+    gap = max(
+        np.abs((means - known.mean(axis=0)) / known.std(axis=0)).max()
+        for _, means in peers.values()
+    )
     yield Result("Crack: our means against the peers', in sd", gap, at_most=0.03)
     for draws in 10_000, 100_000:
-        times, sizes, means = map(np.array, zip(*(_timed(draws, seed) for seed in range(SEEDS)), strict=True))
+        times, sizes, means = map(
+            np.array, zip(*(_timed(draws, seed) for seed in range(SEEDS)), strict=True)
+        )
         rates = sizes / times
         detail = f"{rates.min():,.0f} effective samples/s, median {np.median(rates):,.0f}; {listed}"
         for peer, target in ("nutpie", 20), ("emcee", 2):
@@ -84,16 +93,26 @@ def ranks(count: int = 500) -> Result:
 
 def prediction_errors(repeats: int = 10) -> Iterator[Result]:
     """The GLUE article's comparison, on fresh cases. The least possible MSEP is 0.16."""
-    priors = {"plateau": {"normal": [9, 1.5]}, "slope": {"lognormal": [0.03, 0.015]}, "need": {"normal": [130, 40]}}
+    priors = {
+        "plateau": {"normal": [9, 1.5]},
+        "slope": {"lognormal": [0.03, 0.015]},
+        "need": {"normal": [130, 40]},
+    }
     doses = np.linspace(0, 245, 1000)
     for count in 6, 50:
-        for name, sampler in {"adaptive": adaptive, "glue": Glue(), "metropolis": metropolis}.items():
+        for name, sampler in {
+            "adaptive": adaptive,
+            "glue": Glue(),
+            "metropolis": metropolis,
+        }.items():
             errors = []
             for rng in map(np.random.default_rng, range(repeats)):
                 dose, readings = crop(rng, count).values()
                 problem = regression(partial(harvest, dose=dose), priors, readings, 0.4)
                 means = sampler(problem, 400, rng).values.mean(axis=0)
-                errors.append(np.mean((harvest(*means, doses) - harvest(10, 0.035, 150, doses)) ** 2))
+                errors.append(
+                    np.mean((harvest(*means, doses) - harvest(10, 0.035, 150, doses)) ** 2)
+                )
             yield Result(f"MSEP from {count} readings, {name}", 0.16 + np.mean(errors))
 
 

@@ -43,7 +43,10 @@ def hymod(capacity, shape, split, slow, quick, rain, evaporation):
     for fall, demand in zip(rain, evaporation, strict=True):
         level = 1 - np.maximum(1 - soil / most, 0) ** (1 / (shape + 1)) + fall / capacity
         wetted = most * (1 - np.maximum(1 - level, 0) ** (shape + 1))
-        excess, soil = np.maximum(fall + soil - wetted, 0), wetted * np.maximum(1 - demand / most, 0)
+        excess, soil = (
+            np.maximum(fall + soil - wetted, 0),
+            wetted * np.maximum(1 - demand / most, 0),
+        )
         flow = split * excess
         for tank in tanks[:3]:
             tank += flow

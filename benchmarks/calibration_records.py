@@ -42,12 +42,16 @@ def nist(name: str) -> Result:
     text = (FOLDER / "nist" / f"{name}.dat").read_text()
     certified = {key: float(value) for key, value in re.findall(r"(b\d) = +\S+ +\S+ +(\S+)", text)}
     priors = {key: {"uniform": sorted([0, 10 * value])} for key, value in certified.items()}
-    summary, _ = calibrated(name.lower(), f"nist/{name}.dat", header=60, observed="y", parameters=priors)
+    summary, _ = calibrated(
+        name.lower(), f"nist/{name}.dat", header=60, observed="y", parameters=priors
+    )
     rows = [(row, certified[row["parameter"]]) for row in summary["parameters"][:-1]]
     digits = -np.log10(max(abs(row["best"] / value - 1) for row, value in rows))
     inside = sum(row["lower"] < value < row["upper"] for row, value in rows)
     detail = f"{inside} of {len(rows)} inside their 95% intervals; {summary['runs']:,} runs"
-    return Result(f"NIST {name}: digits of the best fit", digits, 4, None, detail, inside == len(rows))
+    return Result(
+        f"NIST {name}: digits of the best fit", digits, 4, None, detail, inside == len(rows)
+    )
 
 
 def virkler(noise_model: str, correlation: str, target: float | None = None) -> Result:
@@ -67,8 +71,13 @@ def virkler(noise_model: str, correlation: str, target: float | None = None) -> 
     held = table[table["role"] == "held out"]
     inside = held["observed"].between(held["lower"], held["upper"])
     width = ((held["upper"] - held["lower"]) / held["observed"]).median()
-    detail = f"{(inside.groupby(held['specimen']).mean() >= 0.8).sum()} of 68 specimens reach 0.8; bands {width:.1%} wide"
-    return Result(f"Virkler: in 90% bands, {noise_model} {correlation}", inside.mean(), target, None, detail)
+    detail = (
+        f"{(inside.groupby(held['specimen']).mean() >= 0.8).sum()} of 68 specimens reach 0.8; "
+        f"bands {width:.1%} wide"
+    )
+    return Result(
+        f"Virkler: in 90% bands, {noise_model} {correlation}", inside.mean(), target, None, detail
+    )
 
 
 def hymod() -> Iterator[Result]:
@@ -88,7 +97,9 @@ def hymod() -> Iterator[Result]:
     )
     (fit,), held = summary["fits"], summary["agreement"][-1]
     detail = f"{fit['behavioural']:,} behavioural of {fit['prior_draws']:,}"
-    yield Result("HYMOD: efficiency of the median, two held-out years", held["efficiency"], 0, None, detail)
+    yield Result(
+        "HYMOD: efficiency of the median, two held-out years", held["efficiency"], 0, None, detail
+    )
     yield Result("HYMOD: behavioural runs that beat the mean flow there", fit["beats_mean"], 0.9)
 
 

@@ -94,6 +94,9 @@ def store(study: Calibration, results: list[Fitted]) -> None:
         {name: column for each in results for name, column in each.samples.items()},
         priors={name: law for fit in fits for name, law in fit.priors.items()},
         noises=list({each.noise: 0 for fit in fits for each in fit.likelihood.series}),
+        lengths=sorted(
+            {each.length for fit in fits for each in fit.likelihood.series if each.length}
+        ),
         best={name: value for each in results for name, value in each.best.items()},
         fits=[each.diagnostics for each in results],
         inputs={

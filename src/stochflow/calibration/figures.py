@@ -75,7 +75,9 @@ class Figures:
         for axis, row in zip(axes, rows, strict=True):
             name = row["parameter"]
             span, prior = _span(self.samples[name]), marginal(self.notes["priors"][name])
-            counts, edges = np.histogram(self.samples[name], 40, tuple(np.clip(span, *prior.support)))
+            counts, edges = np.histogram(
+                self.samples[name], 40, tuple(np.clip(span, *prior.support))
+            )
             heights = counts / len(self.samples[name])
             axis.stairs(heights, edges, fill=True, color=MODEL, alpha=0.6, label="Posterior")
             densities = np.exp(prior.log_density(grid := np.linspace(*span, 200)))
@@ -113,7 +115,7 @@ class Figures:
         side = min(1.7 * size + 1.8, TWO_COLUMNS)
         figure = Figure((side, 0.9 * side), layout="constrained")
         cells = figure.add_gridspec(size, size, wspace=0.05)
-        for row, column in ((row, column) for row in range(size) for column in range(row + 1)):
+        for row, column in np.transpose(np.tril_indices(size)).tolist():
             axis, pair = figure.add_subplot(cells[row, column]), [column, row + 1]
             axis.plot(
                 *draws[:, pair].T,

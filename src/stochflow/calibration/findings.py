@@ -74,6 +74,7 @@ def gather(tables: Mapping[str, Path]) -> Findings:
         "best_fit": notes["best"],
         "priors": notes["priors"],
         "noises": notes["noises"],
+        "correlation_lengths": notes["lengths"],
         "exact": [row["parameter"] for row, own in zip(parameters, is_exact, strict=True) if own],
         "runs": sum(each["runs"] for each in fits),
         "nonfinite": sum(each["nonfinite"] for each in fits),
@@ -95,7 +96,9 @@ def is_informal(settings: Settings) -> bool:
 
 
 def prior_checks(findings: Findings) -> list[Check]:
-    rows = [row for row in findings["parameters"] if row["parameter"] not in findings["exact"]]
+    # A correlation length at either edge is still a sound noise: independent, or a walk.
+    exempt = {*findings["exact"], *findings["correlation_lengths"]}
+    rows = [row for row in findings["parameters"] if row["parameter"] not in exempt]
     piled = max(rows, key=lambda row: row["pile"])
     rare = min(rows, key=lambda row: row["prior_tail"])
     checks = []
@@ -114,6 +117,15 @@ def prior_checks(findings: Findings) -> list[Check]:
         name = "Prior probability beyond a posterior median"
         checks.append(Check(name, rare["prior_tail"], LEAST_TAIL, advice, at_least=True))
     return checks
+
+
+def _skill_checks(findings: Findings) -> list[Check]:
+    fitted = (row for row in findings["agreement"] if row["role"] == "fitted")
+    skills = [row["efficiency"] for row in fitted if row["readings"] >= 10 and row["efficiency"]]
+    advice = "The readings' mean fits them better than the model. The priors may rule the data out."
+    return (
+        [Check("Efficiency of the fit", min(skills), -0.5, advice, at_least=True)] if skills else []
+    )
 
 
 def _noise_checks(findings: Findings) -> list[Check]:
@@ -142,6 +154,7 @@ def checks(findings: Findings, settings: Settings) -> list[Check]:
     size = findings["effective_sample_size"]
     result = [Check("Effective samples", size, needed, "Raise `max_runs`.", at_least=True)]
     result += prior_checks(findings)
+    result += _skill_checks(findings)
     held_out = [row for row in findings["agreement"] if row["role"] == "held out"]
     if is_informal(settings):
         return result

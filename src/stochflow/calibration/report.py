@@ -20,7 +20,7 @@ DIAGNOSTICS = {
     "nonfinite": "Not finite",
     "effective": "Effective samples",
     "behavioural": "Behavioural runs",
-    "efficiency": "Efficiency",
+    "efficiency": "Worth of a draw",
     "largest_weight": "Largest weight",
     "r_hat": "R̂",
     "acceptance": "Acceptance",
@@ -47,7 +47,8 @@ def _number(row: dict[str, Any], value: float) -> str:
 
 
 def _answer(findings: Findings, settings: Settings) -> str:
-    rows = [row for row in findings["parameters"] if row["parameter"] not in findings["noises"]]
+    nuisances = {*findings["noises"], *findings["correlation_lengths"]}
+    rows = [row for row in findings["parameters"] if row["parameter"] not in nuisances]
     named = ", ".join(
         "{} = {} ({} to {})".format(
             row["parameter"], *(_number(row, row[key]) for key in ("median", "lower", "upper"))

@@ -25,7 +25,8 @@ from stochflow.runtime.models.sharing import Evaluate, lead_runs
 from stochflow.runtime.reading.table import find_name, read_table
 from stochflow.runtime.step import Step
 
-WORTH_KEEPING = 1e-3
+SECONDS_PER_RUN, SECONDS_PER_OUTPUT = 1e-3, 1e-6
+"""What a run must cost to be worth keeping on disk."""
 Sampler = Callable[[Problem, int, np.random.Generator], Posterior]
 
 
@@ -142,6 +143,5 @@ class Calibration:
             main(Problem(likelihood, outputs, most, lambda values: evaluate(values).values))
 
         runner = self._runner(fit)
-        lead_runs(
-            self.step, replace(runner, cache=runner.cache / tag), leader, WORTH_KEEPING, digest
-        )
+        worth = SECONDS_PER_RUN + SECONDS_PER_OUTPUT * len(likelihood.readings)
+        lead_runs(self.step, replace(runner, cache=runner.cache / tag), leader, worth, digest)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from stochflow.calibration.methods.likelihood import Likelihood
+from stochflow.calibration.methods.prediction import prediction_runs
 from stochflow.calibration.methods.problem import Problem
 from stochflow.numerics.arrays import Array
 
-DRAWS, PREDICTION_RUNS = 400, 200
+DRAWS = 400
 
 
 def fold_numbers(likelihood: Likelihood, folds: int, rng: np.random.Generator) -> Array:
@@ -24,6 +25,7 @@ def fold_numbers(likelihood: Likelihood, folds: int, rng: np.random.Generator) -
 
 def point_predictions(problem: Problem, values: Array) -> Array:
     """Two rows: the model at the posterior mean, and the median of the model over the posterior."""
-    values = np.r_[values.mean(axis=0, keepdims=True), values[:PREDICTION_RUNS]]
+    count = min(prediction_runs(len(problem.likelihood.readings), problem.most_runs), DRAWS)
+    values = np.r_[values.mean(axis=0, keepdims=True), values[:count]]
     expected = problem.likelihood.expected(values, problem.model(values))
     return np.array([expected[0], np.median(expected[1:], axis=0)])
