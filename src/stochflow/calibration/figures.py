@@ -59,7 +59,8 @@ class Figures:
         self.samples, self.notes = read_columns(tables["samples"]), read_notes(tables["samples"])
         self.parameters, self.truth = read_rows(tables["parameters"]), settings["truth"] or {}
         self.predictions = read_columns(tables["predictions"])
-        self.along = plain(read_notes(tables["predictions"])["along"])
+        notes = read_notes(tables["predictions"])
+        self.along, self.is_correlated = plain(notes["along"]), notes["correlated"]
         series = list(series_of(self.predictions).items())
         self.series = [series[k] for k in evenly_chosen(len(series), MOST_SERIES)]
 
@@ -128,7 +129,7 @@ class Figures:
             if all(names[k] in self.truth for k in pair):
                 axis.plot(*(self.truth[names[k]] for k in pair), "+", color=ACCENT, markersize=8)
             correlation = scores[:, column] @ scores[:, row + 1] / (len(draws) - 1)
-            text = f"{correlation:.{4 if abs(correlation) > 0.99 else 2}f}".replace("-", "−")
+            text = f"{correlation:z.{4 if abs(correlation) > 0.99 else 2}f}".replace("-", "−")
             axis.set_title(text, loc="right", fontsize=7, color=MUTED, pad=1)
             axis.set(xlim=_span(draws[:, column]), ylim=_span(draws[:, row + 1]))
             for scale, k, is_outer in zip(
@@ -152,6 +153,9 @@ class Figures:
 
     def _band(self, axis: Any, own: Columns) -> None:
         rows = evenly_chosen(len(own["position"]), MOST_POINTS)
+        if self.is_correlated and len(fitted := np.flatnonzero(own["role"] == "fitted")):
+            # A gap's band is narrowed by its neighbours, and would make teeth between theirs.
+            rows = rows[(own["role"][rows] == "fitted") | (rows < fitted[0]) | (rows > fitted[-1])]
         own = {name: column[rows] for name, column in own.items()}
         positions, is_sparse = (
             own["position"],

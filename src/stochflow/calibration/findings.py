@@ -124,7 +124,7 @@ def _skill_checks(findings: Findings) -> list[Check]:
     skills = [row["efficiency"] for row in fitted if row["readings"] >= 10 and row["efficiency"]]
     advice = "The readings' mean fits them better than the model. The priors may rule the data out."
     return (
-        [Check("Efficiency of the fit", min(skills), -0.5, advice, at_least=True)] if skills else []
+        [Check("Efficiency of the fit", min(skills), -0.1, advice, at_least=True)] if skills else []
     )
 
 

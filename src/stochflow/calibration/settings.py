@@ -124,6 +124,10 @@ class Readings(TableFormat):
         return {column: _positive(law, what) for column, law in laws.items()}
 
     @property
+    def is_correlated(self) -> bool:
+        return any(each != "independent" for each in self.correlation.values())
+
+    @property
     def columns_are_specimens(self) -> bool:
         return bool(self.separate and not self.specimen)
 

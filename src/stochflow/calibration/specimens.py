@@ -37,12 +37,11 @@ def _groups(table: Table, settings: Readings) -> dict[str, Array]:
 def _positions(
     table: Table, settings: Readings, data: Mapping[str, Array], groups: Mapping[str, Array]
 ) -> tuple[str, Array]:
-    is_correlated = any(each != "independent" for each in settings.correlation.values())
     if settings.along:
         positions = numbers(table, name := table.name(settings.along))
         if np.isnan(positions).any():
             raise table.fault(name, int(np.isnan(positions).argmax()), "is no position; fill it in")
-        for rows in groups.values() if is_correlated else []:
+        for rows in groups.values() if settings.is_correlated else []:
             if len(firsts := np.unique(positions[rows], return_index=True)[1]) < len(rows):
                 problem = (
                     "comes twice, which correlated noise rules out; name the `specimen` column"
@@ -52,7 +51,7 @@ def _positions(
     varying = [(name, each) for name, each in data.items() if (each != each[0]).any()]
     if len(varying) == 1 and not np.isnan(own := varying[0][1]).any():
         steps = [np.diff(own[rows]) for rows in groups.values()]
-        if not is_correlated or all((each > 0).all() or (each < 0).all() for each in steps):
+        if not settings.is_correlated or all((each > 0).all() or (each < 0).all() for each in steps):
             return varying[0]
     return ROW, np.arange(len(table), dtype=float)
 

@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stochflow.calibration.methods.chains import Chains, Move, run_until_agreed
-from stochflow.calibration.methods.exploration import AMPLE_RUNS, explore, tempered
+from stochflow.calibration.methods.exploration import AMPLE_RUNS, around_peaks, explore, tempered
 from stochflow.calibration.methods.mixture import Mixture, fit_mixture, shares
+from stochflow.calibration.methods.peaks import climb
 from stochflow.calibration.methods.problem import ENOUGH_DRAWS, Posterior, Problem
 from stochflow.calibration.methods.weights import Weighted
 from stochflow.numerics.arrays import Array
 
 PRIOR_SHARE, GUARD_SHARE = 0.01, 0.05
+ATTEMPTS = 4
 GOOD_EFFICIENCY, LEAST_EFFICIENCY, MOST_UNSEEN = 0.55, 0.01, 0.01
 MOST_ROUNDS, MOST_COMPONENTS, MOST_AT_ONCE, RUNS_PER_DRAW = 12, 96, 100_000, 40
 REMEDY = (
@@ -75,6 +77,9 @@ class _Sampler:
             if is_good or is_futile or self.problem.runs_left < max(left // 2, 2 * count):
                 break
             is_thin = drawn.effective < 5 * size + 15
+            if is_thin and drawn.effective:  # the heaviest draw may lie below a peak that is new
+                peak = around_peaks(climb(self.problem, drawn.points[[drawn.logs.argmax()]]))
+                mixture = Mixture.joined((3, mixture), (1, peak))
             basis = (is_thin and self.bridge(mixture, count // 4)) or drawn
             if basis.effective:
                 mixture = self.refit(basis, components)
@@ -82,11 +87,11 @@ class _Sampler:
             components, count = min(2 * components, MOST_COMPONENTS), min(3 * count // 2, 40_000)
         return mixture, drawn
 
-    def extend(self, mixture: Mixture, drawn: Weighted, draws: int) -> Weighted:
-        """Until the weights are worth `draws`, unless that is out of reach."""
+    def extend(self, mixture: Mixture, drawn: Weighted, draws: int, least: float) -> Weighted:
+        """Until the weights are worth `draws`, unless their efficiency falls to `least`."""
         wanted = max(draws, min(ENOUGH_DRAWS, self.problem.most_runs // 20))
         most = min(RUNS_PER_DRAW * max(wanted, 1000), drawn.tried + 3 * self.problem.runs_left // 4)
-        while drawn.effective < wanted and drawn.tried < most:
+        while drawn.effective < wanted and drawn.tried < most and drawn.efficiency > least:
             lacking = 1.03 * (wanted - drawn.effective) / max(drawn.efficiency, LEAST_EFFICIENCY)
             count = min(int(lacking) + 50, max(MOST_AT_ONCE, drawn.tried // 2), most - drawn.tried)
             drawn += self.draw(mixture, count)
@@ -136,14 +141,15 @@ class _Sampler:
     def settle(self, mixture: Mixture, witnesses: Array, draws: int) -> Posterior:
         """Witnesses were found without the mixture. One that outweighs every draw stands for
         mass which the draws have missed."""
-        for _ in range(3):
+        for attempt in range(ATTEMPTS):
             mixture, drawn = self.adapt(mixture)
             if drawn.efficiency < LEAST_EFFICIENCY:
                 break
-            drawn = self.extend(mixture, drawn, draws)
+            least = drawn.efficiency / 4 * (attempt < ATTEMPTS - 1)
+            drawn = self.extend(mixture, drawn, draws, least)
             logs = self.log_weights(mixture, witnesses) if len(witnesses) else np.full(1, -np.inf)
             unseen = float(np.mean(logs > drawn.logs.max() + 1))
-            is_even = drawn.weights.max() < max(0.005, 5 / drawn.tried / drawn.efficiency)
+            is_even = drawn.efficiency > least and drawn.weights.max() ** 2 * drawn.effective < 0.4
             if drawn.effective >= min(ENOUGH_DRAWS, draws) and is_even and unseen <= MOST_UNSEEN:
                 points, effective = drawn.resample(draws, self.rng)
                 found = drawn.diagnostics | {"components": len(mixture.weights)}
@@ -163,7 +169,7 @@ def _around(cloud: Array, rng: np.random.Generator, most: int = 3) -> Mixture:
 
 def adaptive(problem: Problem, draws: int, rng: np.random.Generator) -> Posterior:
     survey = explore(problem, rng)
-    guard = survey.around_peaks
+    guard = around_peaks(survey.peaks)
     if len(survey.cloud):
         cloud = _around(survey.cloud, rng, MOST_COMPONENTS // 2 if survey.is_ridge else 3)
         guard = Mixture.joined((1, guard), (2, cloud))

@@ -29,12 +29,12 @@ class Survey:
     peaks: Peaks
     is_ridge: bool
 
-    @property
-    def around_peaks(self) -> Mixture:
-        """Laplace's approximations. Their masses are rough, so the weights are evened out."""
-        masses = np.exp((self.peaks.log_masses - self.peaks.log_masses.max()) / 2)
-        factors = np.linalg.inv(np.linalg.cholesky(self.peaks.precisions)).mT
-        return Mixture(masses / masses.sum(), self.peaks.points, factors)
+
+def around_peaks(peaks: Peaks) -> Mixture:
+    """Laplace's approximations. Their masses are rough, so the weights are evened out."""
+    masses = np.exp(np.maximum(peaks.log_masses - peaks.log_masses.max(), -NEGLIGIBLE) / 2)
+    factors = np.linalg.inv(np.linalg.cholesky(peaks.precisions)).mT
+    return Mixture(masses / masses.sum(), peaks.points, factors)
 
 
 def tempered(problem: Problem, starts: Array, start: LogDensity, rng: np.random.Generator) -> Array:
@@ -63,7 +63,7 @@ def _weighty(found: Peaks) -> tuple[Peaks, bool, bool]:
     rather points of a ridge, which no two starts reach at the same place."""
     peaks, sizes = found.distinct()
     masses = np.exp(peaks.log_masses - peaks.log_masses.max())
-    is_complete = masses[sizes == 1].sum() < 0.02 * masses.sum()
+    is_complete = masses[sizes < REPEATS].sum() < 0.02 * masses.sum()
     is_ridge = np.sum(masses > 0.02) > RIDGE_PEAKS
     order = np.argsort(-masses, kind="stable")[:MOST_PEAKS]
     return peaks[order[masses[order] > np.exp(-NEGLIGIBLE)]], is_complete, is_ridge
@@ -76,16 +76,17 @@ def _chosen(points: Array, logs: Array, count: int) -> Array:
 
 
 def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Generator) -> Peaks:
-    """Starts double until several from the prior reach the greatest height, and few reach a
-    peak of their own."""
-    count, spare = len(starts), 3 * problem.runs_left // 4
-    found = climb(problem, np.r_[starts, cloud])
+    """Starts double until nearly all reach the greatest height or, if many do not, until each
+    peak of weight has been reached often."""
+    count, before, spare = len(starts), problem.runs, problem.runs_left // 2
+    found, fewest = climb(problem, np.r_[starts, cloud]), 8 * count
     while True:
         repeats = np.sum(found.heights > found.heights.max() - 1) - len(cloud)
-        _, is_complete, is_ridge = _weighty(found)
-        is_done = repeats >= RIDGE_POINTS if is_ridge else repeats >= REPEATS and is_complete
-        cost = 20 * count * (problem.space.size + 3)
-        if is_done or 2 * count > MOST_STARTS or problem.runs_left - cost < spare:
+        peaks, is_complete, is_ridge = _weighty(found)
+        is_plain = repeats >= 0.75 * count and len(peaks.points) <= 2
+        is_thorough = repeats >= 2 * REPEATS and count >= fewest
+        is_done = repeats >= RIDGE_POINTS if is_ridge else is_complete and (is_plain or is_thorough)
+        if is_done or 2 * count > MOST_STARTS or problem.runs_left - (problem.runs - before) < spare:
             return found
         starts = _chosen(*problem.possible_draws(8 * count, rng), count)
         found, count = Peaks.joined(found, climb(problem, starts)), 2 * count
