@@ -104,4 +104,9 @@ def store(study: Calibration, results: list[Fitted]) -> None:
             for path in [study.settings.data, *study.settings.model_files]
         },
     )
-    write_batches(outputs["curves"], (each.curves for each in results), along=study.along, correlated=study.settings.is_correlated)
+    write_batches(
+        outputs["curves"],
+        (each.curves for each in results),
+        along=study.along,
+        correlated=study.settings.is_correlated,
+    )

@@ -51,7 +51,9 @@ def _positions(
     varying = [(name, each) for name, each in data.items() if (each != each[0]).any()]
     if len(varying) == 1 and not np.isnan(own := varying[0][1]).any():
         steps = [np.diff(own[rows]) for rows in groups.values()]
-        if not settings.is_correlated or all((each > 0).all() or (each < 0).all() for each in steps):
+        if not settings.is_correlated or all(
+            (each > 0).all() or (each < 0).all() for each in steps
+        ):
             return varying[0]
     return ROW, np.arange(len(table), dtype=float)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logsumexp
 
 from stochflow.calibration.methods.mixture import Mixture
 from stochflow.calibration.methods.peaks import Peaks, climb
@@ -19,7 +20,7 @@ from stochflow.numerics.tempering import LogDensity, temper
 AMPLE_RUNS = 200_000
 """With fewer allowed, runs are taken to be dear."""
 NEGLIGIBLE, MOST_PEAKS, REPEATS, MOST_STARTS = 12.0, 64, 4, 2048
-RIDGE_PEAKS, RIDGE_POINTS = 10, 400
+RIDGE_PEAKS, RIDGE_POINTS, MOST_HOPS = 10, 400, 6
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,22 @@ def _chosen(points: Array, logs: Array, count: int) -> Array:
     return points[np.r_[best, np.sort(others)[: count // 2]]]
 
 
+def _hop(problem: Problem, found: Peaks, count: int, spare: int, rng: np.random.Generator) -> Peaks:
+    """Start from the peaks with one parameter drawn afresh, while that finds others of weight."""
+    for _ in range(MOST_HOPS):
+        peaks, size = _weighty(found)[0], problem.space.size
+        if problem.runs_left - 20 * count * (size + 3) < spare // 2:
+            break
+        is_fresh = np.arange(count)[:, None] % size == np.arange(size)
+        parents = found.distinct()[0].points[: len(peaks.points) + 2]  # and two runners-up
+        starts = parents[np.arange(count) // size % len(parents)]
+        starts = np.where(is_fresh, problem.space.sample(count, rng), starts)
+        found = Peaks.joined(found, climb(problem, starts))
+        if logsumexp(_weighty(found)[0].log_masses) < logsumexp(peaks.log_masses) + 0.05:
+            break
+    return found
+
+
 def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Generator) -> Peaks:
     """Starts double until nearly all reach the greatest height or, if many do not, until each
     peak of weight has been reached often."""
@@ -86,8 +103,12 @@ def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Genera
         is_plain = repeats >= 0.75 * count and len(peaks.points) <= 2
         is_thorough = repeats >= 2 * REPEATS and count >= fewest
         is_done = repeats >= RIDGE_POINTS if is_ridge else is_complete and (is_plain or is_thorough)
-        if is_done or 2 * count > MOST_STARTS or problem.runs_left - (problem.runs - before) < spare:
-            return found
+        if (
+            is_done
+            or 2 * count > MOST_STARTS
+            or problem.runs_left - (problem.runs - before) < spare
+        ):
+            return found if is_plain or is_ridge else _hop(problem, found, fewest // 4, spare, rng)
         starts = _chosen(*problem.possible_draws(8 * count, rng), count)
         found, count = Peaks.joined(found, climb(problem, starts)), 2 * count
 

@@ -49,8 +49,10 @@ class Mixture:
 
     def log_density(self, points: Array) -> Array:
         count = max(VALUES_AT_ONCE // self.means.size, 256)
-        parts = (points[k : k + count] for k in range(0, len(points), count))
-        return np.concatenate([shares(self.log_parts(each)[0])[1] for each in parts])
+        logs = np.empty(len(points))
+        for k in range(0, len(points), count):
+            logs[k : k + count] = shares(self.log_parts(points[k : k + count])[0])[1]
+        return logs
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Component after component, and so not in random order."""
@@ -86,7 +88,7 @@ def _from_members(points: Array, members: Array, pulls: Array | float = 1.0) -> 
     return Mixture(masses / masses.sum(), means, factors * doubt[:, None, None])
 
 
-def _cells(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
+def cells_of(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
     """Which of `count` seeds each point is nearest to, seeded as in k-means++."""
     scores = (points - weights @ points).T
     scores /= np.sqrt(scores**2 @ weights)[:, None] + 1e-100
@@ -102,7 +104,7 @@ def _cells(points: Array, weights: Array, count: int, rng: np.random.Generator) 
 
 def fit_mixture(points: Array, weights: Array, count: int, rng: np.random.Generator) -> Mixture:
     """Of at most `count` components. The weights sum to one."""
-    size, cells = points.shape[1], _cells(points, weights, count, rng)
+    size, cells = points.shape[1], cells_of(points, weights, count, rng)
     mixture = _from_members(points, (cells == np.arange(count)[:, None]) * weights)
     for _ in range(ROUNDS if count > 1 else 1):
         logs, stretch = mixture.log_parts(points)

@@ -22,6 +22,10 @@ class Weighted:
         has_weight = logs > logs.max() - 40
         return cls(points[has_weight], logs[has_weight], len(logs))
 
+    @classmethod
+    def equally(cls, points: Array) -> Self:
+        return cls(points, np.zeros(len(points)), len(points))
+
     def __add__(self, other: Self) -> Self:
         points, logs = np.r_[self.points, other.points], np.r_[self.logs, other.logs]
         return type(self)(points, logs, self.tried + other.tried)
@@ -54,6 +58,12 @@ class Weighted:
             "largest_weight": float(self.weights.max()),
             "log_evidence_error": max(1 / self.effective - 1 / self.tried, 0) ** 0.5,
         }
+
+    def capped(self, count: int) -> Self:
+        """With the `count` heaviest all as heavy as the least of them."""
+        place = max(len(self.logs) - count, len(self.logs) // 2)
+        logs = np.minimum(self.logs, np.partition(self.logs, place)[place])
+        return type(self)(self.points, logs, self.tried)
 
     def copies(self, count: int, rng: np.random.Generator) -> Array:
         """Of each point among `count` equally weighted ones, by systematic resampling."""
