@@ -1,20 +1,24 @@
 """Calibration: speed on the crack benchmark, honest posteriors, and real records."""
 
+import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
+import arviz
 import numpy as np
 from scipy import stats
 
 from benchmarks import calibration_records
 from benchmarks.calibration_peers import by_emcee, by_nutpie
-from benchmarks.measure import Result
+from benchmarks.measure import BIN, Result, timed_command
 from stochflow.calibration.example import crop
 from stochflow.calibration.methods.adaptive import adaptive
 from stochflow.calibration.methods.glue import Glue
 from stochflow.calibration.methods.metropolis import metropolis
 from stochflow.calibration.methods.problem import Problem, regression
+from stochflow.calibration.results import posterior
 from stochflow.examples.crack_growth import length
 from stochflow.examples.crop_yield import harvest
 from stochflow.runtime.settings import EXAMPLES
@@ -37,9 +41,9 @@ def _timed(draws: int, seed: int) -> tuple[float, float, np.ndarray]:
     times = []
     for _ in range(2):
         started = time.process_time()
-        posterior = adaptive(crack(), draws, np.random.default_rng(seed))
+        found = adaptive(crack(), draws, np.random.default_rng(seed))
         times.append(time.process_time() - started)
-    return min(times), posterior.effective, posterior.values.mean(axis=0)
+    return min(times), found.effective, found.values.mean(axis=0)
 
 
 def speed() -> Iterator[Result]:
@@ -116,9 +120,33 @@ def prediction_errors(repeats: int = 10) -> Iterator[Result]:
             yield Result(f"MSEP from {count} readings, {name}", 0.16 + np.mean(errors))
 
 
+def inversions() -> Iterator[Result]:
+    """Through the command line, and read with ArviZ. The exact model's posterior is the reference."""
+    problems, methods = ["step", "diffusion"], ["exact", "pade", "collocation"]
+    names = [f"{problem}_{method}_inverse" for problem in problems for method in methods]
+    with tempfile.TemporaryDirectory() as name:
+        targets = [f"results/{each}/samples.parquet" for each in names]
+        command = [
+            BIN / "stochflow",
+            "run",
+            EXAMPLES / "calibration.yaml",
+            *targets,
+            "--cores",
+            "1",
+        ]
+        timed_command(command, Path(name))
+        folders = (Path(name, "results", each) for each in names)
+        draws = [arviz.convert_to_dataset(posterior(each))["z"].to_numpy()[0] for each in folders]
+    for problem, (exact, *others) in zip(problems, [draws[:3], draws[3:]], strict=True):
+        pade, collocation = (stats.wasserstein_distance(exact, each) for each in others)
+        name = f"Inverting the {problem}: posterior's distance, Padé-Legendre"
+        yield Result(name, pade, at_most=collocation, detail=f"collocation {collocation:.3g}")
+
+
 def results() -> Iterator[Result]:
     yield from speed()
     yield two_modes()
     yield ranks()
     yield from prediction_errors()
+    yield from inversions()
     yield from calibration_records.results()

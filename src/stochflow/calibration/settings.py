@@ -44,7 +44,7 @@ def _positive(law: Distribution, what: str) -> Distribution:
         return law
     ((family, numbers),) = law.items()
     if family == "normal" and numbers[0] > 0:
-        return {"truncnormal": [*numbers, 0, 1e300]}
+        return {"truncnormal": [*numbers, 0.0, 1e300]}
     lowest = {"uniform": 0, "triangular": 0, "truncnormal": 2, "beta": 2}.get(family, len(numbers))
     if family in ("normal", "gumbel") or min(numbers[lowest:], default=0) < 0:
         raise ValueError(f"{what} cannot be negative; give a prior that starts at zero or above")

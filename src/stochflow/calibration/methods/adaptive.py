@@ -126,9 +126,6 @@ def adaptive(problem: Problem, draws: int, rng: np.random.Generator) -> Posterio
     if len(survey.cloud):
         cloud = _around(survey.cloud, MOST_COMPONENTS // 2 if survey.is_ridge else 3, rng)
         guard = Mixture.joined((1, guard), (2, cloud))
-    else:  # nothing has shown the tails
-        wider = (replace(guard, factors=each * guard.factors) for each in (3, 10))
-        guard = Mixture.joined((6, guard), *((1, each) for each in wider))
     return _Sampler(problem, Proposal(problem.space, guard), rng).settle(survey.cloud, draws)
 
 

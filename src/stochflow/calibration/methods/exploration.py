@@ -13,6 +13,7 @@ from scipy.special import logsumexp
 from stochflow.calibration.methods.mixture import Mixture
 from stochflow.calibration.methods.peaks import Peaks, climb
 from stochflow.calibration.methods.problem import Problem
+from stochflow.calibration.methods.weights import Weighted
 from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.tempering import LogDensity, temper
@@ -121,17 +122,36 @@ def _scattered(problem: Problem, found: Peaks, rng: np.random.Generator) -> Arra
     return np.asarray(points[np.isfinite(problem.space.log_prior(points))])
 
 
+def _is_nearly_normal(problem: Problem, peaks: Peaks, rng: np.random.Generator) -> bool:
+    laplace = around_peaks(peaks)
+    points = laplace.sample(min(150, problem.runs_left // 10), rng)
+    return (
+        Weighted.of(points, problem.log_density(points) - laplace.log_density(points)).efficiency
+        > 0.4
+    )
+
+
 def explore(problem: Problem, rng: np.random.Generator) -> Survey:
-    """May give the problem a space in which the posterior is straighter."""
+    """Where runs are dear, tempering is kept for posteriors that are far from normal.
+
+    The problem may be given a space in which the posterior is straighter.
+    """
+
+    def particles() -> Array:
+        if len(points) <= 2 * space.size:
+            return points[:0]
+        return tempered(problem, np.resize(points, (count, space.size)), space.log_prior, rng)
+
     space, is_ample = problem.space, problem.most_runs >= AMPLE_RUNS
-    count = max(256, 16 * space.size) if is_ample else 32 * space.size
+    count = max(256 if is_ample else 96, 16 * space.size)
     points, logs = problem.possible_draws(count, rng)
-    cloud = points[:0]
-    if is_ample and len(points) > 2 * space.size:
-        cloud = tempered(problem, np.resize(points, (count, space.size)), space.log_prior, rng)
-    starts = _chosen(points, logs, 32 if is_ample else 8)
-    found = _search(problem, starts, cloud[:: count // 4], rng)
+    cloud = particles() if is_ample else points[:0]
+    found = _search(
+        problem, _chosen(points, logs, 32 if is_ample else 8), cloud[:: count // 4], rng
+    )
     peaks, _, is_ridge = _weighty(found)
+    if not (is_ample or _is_nearly_normal(problem, peaks, rng)):
+        cloud = particles()
     if is_ridge:
         cloud = np.r_[cloud, _scattered(problem, found, rng)]
     if len(cloud) > 8 * space.size and (other := space.straightened(cloud)) is not space:
