@@ -121,7 +121,7 @@ def prediction_errors(repeats: int = 10) -> Iterator[Result]:
 
 
 def inversions() -> Iterator[Result]:
-    """Through the command line, and read with ArviZ. The exact model's posterior is the reference."""
+    """Run from the command line and read with ArviZ, against the exact model's posterior."""
     problems, methods = ["step", "diffusion"], ["exact", "pade", "collocation"]
     names = [f"{problem}_{method}_inverse" for problem in problems for method in methods]
     with tempfile.TemporaryDirectory() as name:

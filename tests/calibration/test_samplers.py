@@ -85,6 +85,13 @@ def test_a_thin_curved_ridge_is_covered_from_end_to_end(rng):
     assert stats.kstest(places, "uniform").statistic < 0.035
 
 
+def test_a_ridge_that_logarithms_leave_curved_is_followed(rng):
+    """With b = a² and flat priors, a is uniform."""
+    priors = {"a": between(-1, 1), "b": between(-1, 2)}
+    posterior = adaptive(regression(lambda a, b: b - a**2, priors, np.zeros(1), 1e-5), 2000, rng)
+    assert stats.kstest(posterior.values[:, 0], "uniform", (-1, 2)).statistic < 0.05
+
+
 def test_a_ring_is_covered(rng):
     priors = dict.fromkeys("ab", between(-3, 3))
     a, b = adaptive(

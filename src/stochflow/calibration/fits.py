@@ -36,10 +36,22 @@ class Fit:
     """What each of a run's outputs stands for."""
 
 
-def _default_length(specimens: Sequence[Specimen]) -> dict[str, list[float]]:
+def _lengths(specimens: Sequence[Specimen]) -> list[float]:
+    """From well below the usual gap between positions to well beyond their span."""
     gaps = np.concatenate([np.diff(np.sort(each.positions)) for each in specimens])
     span = max(np.ptp(each.positions) for each in specimens) or 1
-    return {"loguniform": [float(np.median(gaps)) / 10 if len(gaps) else 0.1, 10 * float(span)]}
+    return [float(np.median(gaps)) / 10 if len(gaps) else 0.1, 10 * float(span)]
+
+
+def _noise_prior(settings: Fitting, specimens: Sequence[Specimen], column: str) -> Any:
+    if column in settings.noise:
+        return settings.noise[column]
+    own = [each.readings[each.label if settings.columns_are_specimens else column] for each in specimens]
+    prior = default_noise(np.concatenate(own), settings.noise_model.get(column) == "multiplicative")
+    if settings.correlation.get(column) != "random-walk":
+        return prior
+    (low, high), (shortest, longest) = prior["uniform"], _lengths(specimens)
+    return {"uniform": [low / longest**0.5, high / shortest**0.5]}  # a walk's is per √position
 
 
 def _roles(readings: Array, order: Array, holdout: float) -> Array:
@@ -53,6 +65,8 @@ class _Builder:
     def __init__(self, settings: Fitting, specimens: Sequence[Specimen]) -> None:
         self.settings, self.specimens = settings, specimens
         self.priors: dict[str, Any] = {}
+        self.noises: dict[str, Any] = {}
+        self.lengths = _lengths(specimens)
         self.meanings: dict[str, tuple[str, ...]] = {}
 
     def is_separate(self, key: str) -> bool:
@@ -68,50 +82,43 @@ class _Builder:
             raise InputError(f"the specimens share `{key}`; give one, or list it under `separate`")
         return name
 
-    def series(self, specimen: Specimen, column: str, start: int) -> tuple[Series, Columns]:
-        settings, order = self.settings, np.argsort(specimen.positions, kind="stable")
-        is_wide, readings = settings.columns_are_specimens, specimen.readings[column]
+    def noise_prior(self, specimen: Specimen, column: str) -> Any:
+        is_wide = self.settings.columns_are_specimens
+        if is_wide and self.is_separate("noise"):
+            return _noise_prior(self.settings, [specimen], column)
+        key = "" if is_wide else column
+        if column in self.settings.noise or key not in self.noises:
+            self.noises[key] = _noise_prior(self.settings, self.specimens, column)
+        return self.noises[key]
+
+    def nuisances(self, specimen: Specimen, column: str) -> dict[str, str]:
+        """The names of a series' bias, correlation length and noise."""
+        settings, names = self.settings, {}
         tag = column if len(specimen.readings) > 1 else ""
-        multiplicative = settings.noise_model.get(column) == "multiplicative"
-        correlation = settings.correlation.get(column, "independent")
-        if not (noise := settings.noise.get(column)):
-            pooled = [specimen] if is_wide and self.is_separate("noise") else self.specimens
-            own = [each.readings[each.label if is_wide else column] for each in pooled]
-            noise = default_noise(np.concatenate(own), multiplicative)
-            if correlation == "random-walk":
-                lengths = _default_length(self.specimens)["loguniform"]
-                noise = {
-                    "uniform": [
-                        end / length**0.5
-                        for end, length in zip(noise["uniform"], lengths[::-1], strict=True)
-                    ]
-                }
-        names = {}
         if column in settings.bias:
             names["bias"] = self.unknown("bias", settings.bias[column], specimen, tag)
-        if correlation == "exponential":
-            length = settings.correlation_length.get(column) or _default_length(self.specimens)
+        if settings.correlation.get(column) == "exponential":
+            length = settings.correlation_length.get(column) or {"loguniform": self.lengths}
             names["length"] = self.unknown("correlation_length", length, specimen, tag)
-        names["noise"] = self.unknown("noise", noise, specimen, tag)
+        noise = self.noise_prior(specimen, column)
+        return names | {"noise": self.unknown("noise", noise, specimen, tag)}
+
+    def series(self, specimen: Specimen, column: str, start: int) -> tuple[Series, Columns]:
+        settings, order = self.settings, np.argsort(specimen.positions, kind="stable")
+        readings = specimen.readings[column]
         roles = _roles(readings, order, settings.holdout)
         fitted, positions = np.where(roles == FITTED, readings, np.nan), specimen.positions
         series = Series(
             start + order,
             fitted[order],
             positions[order],
-            multiplicative=multiplicative,
-            correlation=correlation,
-            **names,
+            multiplicative=settings.noise_model.get(column) == "multiplicative",
+            correlation=settings.correlation.get(column, "independent"),
+            **self.nuisances(specimen, column),
         )
-        own_rows = (
-            specimen.label,
-            "" if is_wide else column,
-            specimen.rows,
-            roles,
-            positions,
-            readings,
-        )
-        return series, dict(zip(ROW_KINDS, own_rows, strict=True))
+        output = "" if settings.columns_are_specimens else column
+        own = specimen.label, output, specimen.rows, roles, positions, readings
+        return series, dict(zip(ROW_KINDS, own, strict=True))
 
     def fit(self) -> Fit:
         laws = {key: law for key, law in self.settings.parameters.items() if isinstance(law, dict)}

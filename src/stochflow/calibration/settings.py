@@ -19,7 +19,7 @@ from stochflow.runtime.settings import (
     TableFormat,
 )
 
-MOST_DRAWS, MOST_UNKNOWNS, MOST_READINGS = 1_000_000, 100, 500_000
+MOST_DRAWS, MOST_UNKNOWNS, MOST_READINGS, MOST_SPECIMENS = 1_000_000, 100, 500_000, 2000
 OTHER_NAMES = {
     "mcmc": "metropolis",
     "smc": "adaptive",
@@ -27,6 +27,7 @@ OTHER_NAMES = {
     "lhs": "latin-hypercube",
 }
 OTHER_NAMES |= {"enhanced-glue": "marginal", "nash-sutcliffe": "nse", "ar1": "exponential"}
+OTHER_NAMES |= {"gaussian": "formal"}
 KNOWN_AS = BeforeValidator(lambda value: OTHER_NAMES.get(str(value), value))
 Method = Hyphenated[Annotated[Literal["adaptive", "glue", "marginal", "metropolis"], KNOWN_AS]]
 NoiseModel = AnyCase[Literal["additive", "multiplicative"]]

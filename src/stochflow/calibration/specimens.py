@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stochflow.calibration.settings import MOST_READINGS, Readings
+from stochflow.calibration.settings import MOST_READINGS, MOST_SPECIMENS, Readings
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import grouped
@@ -30,6 +30,11 @@ def _groups(table: Table, settings: Readings) -> dict[str, Array]:
     labels = texts(table, name := table.name(settings.specimen))
     if labels.isna().any():
         raise table.fault(name, int(labels.isna().argmax()), "names no specimen; fill it in")
+    if labels.nunique() > MOST_SPECIMENS:
+        raise InputError(
+            f"{table.path}, column '{name}' names more than {MOST_SPECIMENS:,} specimens; "
+            "leave `specimen` out, or split the study"
+        )
     groups = grouped({"label": labels.to_numpy(str), "rows": np.arange(len(table))}, "label")
     return {label: each["rows"] for label, each in groups.items()}
 

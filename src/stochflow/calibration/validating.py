@@ -15,8 +15,8 @@ from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import Columns, floats, stacked
 
-KINDS = {"method": str, "output": str, "readings": int, "runs": int, "failure": str}
-KINDS |= floats("msep", "error", "predictive_msep")
+SCORES = floats("msep", "error", "predictive_msep")
+KINDS = {"method": str, "output": str, "readings": int, **SCORES, "runs": int, "failure": str}
 
 
 @dataclass
@@ -50,11 +50,7 @@ class _Trial:
     def rows(self) -> list[dict[str, Any]]:
         own = {"method": self.method, "runs": self.runs, "failure": self.failure}
         if self.failure:
-            return [
-                own
-                | {"output": "", "readings": 0}
-                | dict.fromkeys(KINDS.keys() - {*own, "output", "readings"}, np.nan)
-            ]
+            return [own | {"output": "", "readings": 0} | dict.fromkeys(SCORES, np.nan)]
         outputs, rows = np.concatenate([np.empty(0, str), *self.outputs]), []
         for output in dict.fromkeys(outputs.tolist()):
             at_mean, predictive = np.hstack(self.errors)[:, outputs == output] ** 2

@@ -14,7 +14,7 @@ from stochflow.calibration.methods.problem import (
 )
 from stochflow.calibration.methods.space import latin_hypercube
 from stochflow.calibration.methods.weights import Weighted
-from stochflow.errors import ConvergenceError
+from stochflow.errors import ConvergenceError, InputError
 from stochflow.numerics.arrays import Array
 
 RUNS_PER_DRAW, MOST_AT_ONCE = 10, 200_000
@@ -97,6 +97,11 @@ def efficiency(likelihood: Likelihood, values: Array, outputs: Array) -> Array:
         own = [each for each in likelihood.series if each.noise == name]
         readings = np.concatenate([each.readings[each.fitted] for each in own])
         readings = np.log(np.abs(readings)) if own[0].multiplicative else readings
+        if not np.ptp(readings):
+            raise InputError(
+                "the Nash-Sutcliffe efficiency needs readings that vary; leave out `likelihood` "
+                "and `threshold`"
+            )
         misfit = sum(squares(each.errors(outputs, named)) for each in own)
         shares.append(misfit / (len(readings) * readings.var()))
     return np.asarray(1 - np.mean(shares, axis=0))
