@@ -46,6 +46,10 @@ def test_the_unknowns_follow_the_keys(fits, keys, unknowns):
     assert [" ".join(fit.likelihood.prior.names) for fit in fits(**keys)] == unknowns
 
 
+def test_a_noise_prior_from_zero_gets_a_floor_for_exact_data(fits):
+    assert fits(noise={"uniform": [0, 1]})[0].priors["noise"] == {"uniform": [1e-8, 1]}
+
+
 def test_the_end_of_each_specimen_is_held_out(fits):
     (fit,) = fits(specimen="id", along="t", holdout=0.4, noise_model="multiplicative")
     roles = dict(zip(fit.rows["row"].tolist(), fit.rows["role"], strict=True))

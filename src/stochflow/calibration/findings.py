@@ -16,6 +16,7 @@ from stochflow.runtime.tables import read_columns, read_notes, read_rows
 
 Findings = dict[str, Any]
 Settings = Mapping[str, Any]
+NEGLIGIBLE_NOISE = 1e-6
 
 
 def _finite(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,11 +64,12 @@ def gather(tables: Mapping[str, Path]) -> Findings:
     fits, roles = notes["fits"], predictions["role"]
     evidences = [each["log_evidence"] for each in fits]
     groups = dict.fromkeys(zip(roles.tolist(), predictions["output"].tolist(), strict=True))
-    is_exact = [
-        row["parameter"] in notes["noises"]
-        and row["pile"] > MOST_PILE
-        and row["edge"] < row["median"] < 1e-6 * row["prior_upper"]
+    floored = [
+        row
         for row in parameters
+        if row["parameter"] in notes["noises"]
+        and row["pile"] > MOST_PILE
+        and row["edge"] < NEGLIGIBLE_NOISE * row["prior_upper"]
     ]
     return {
         "parameters": parameters,
@@ -75,7 +77,8 @@ def gather(tables: Mapping[str, Path]) -> Findings:
         "priors": notes["priors"],
         "noises": notes["noises"],
         "correlation_lengths": notes["lengths"],
-        "exact": [row["parameter"] for row, own in zip(parameters, is_exact, strict=True) if own],
+        "at_floor": [row["parameter"] for row in floored],
+        "exact": any(row["median"] < NEGLIGIBLE_NOISE * row["prior_upper"] for row in floored),
         "runs": sum(each["runs"] for each in fits),
         "nonfinite": sum(each["nonfinite"] for each in fits),
         "effective_sample_size": min(each["effective"] for each in fits),
@@ -97,7 +100,7 @@ def is_informal(settings: Settings) -> bool:
 
 def prior_checks(findings: Findings) -> list[Check]:
     # A correlation length at either edge is still a sound noise: independent, or a walk.
-    exempt = {*findings["exact"], *findings["correlation_lengths"]}
+    exempt = {*findings["at_floor"], *findings["correlation_lengths"]}
     rows = [row for row in findings["parameters"] if row["parameter"] not in exempt]
     piled = max(rows, key=lambda row: row["pile"])
     rare = min(rows, key=lambda row: row["prior_tail"])

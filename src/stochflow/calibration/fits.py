@@ -44,14 +44,21 @@ def _lengths(specimens: Sequence[Specimen]) -> list[float]:
 
 
 def _noise_prior(settings: Fitting, specimens: Sequence[Specimen], column: str) -> Any:
-    if column in settings.noise:
-        return settings.noise[column]
-    own = [each.readings[each.label if settings.columns_are_specimens else column] for each in specimens]
+    own = [
+        each.readings[each.label if settings.columns_are_specimens else column]
+        for each in specimens
+    ]
     prior = default_noise(np.concatenate(own), settings.noise_model.get(column) == "multiplicative")
-    if settings.correlation.get(column) != "random-walk":
-        return prior
-    (low, high), (shortest, longest) = prior["uniform"], _lengths(specimens)
-    return {"uniform": [low / longest**0.5, high / shortest**0.5]}  # a walk's is per √position
+    low, high = prior["uniform"]
+    if settings.correlation.get(column) == "random-walk":  # its noise is per √position
+        shortest, longest = _lengths(specimens)
+        low, high = low / longest**0.5, high / shortest**0.5
+    match given := settings.noise.get(column):
+        case {"uniform": [0, top]}:  # without a floor, exact data would have no posterior
+            return {"uniform": [min(low, 1e-8 * top), top]}
+        case {"halfnormal": [scale]}:
+            return {"truncnormal": [0, scale, min(low, 1e-8 * scale), 1e300]}
+    return given or {"uniform": [low, high]}
 
 
 def _roles(readings: Array, order: Array, holdout: float) -> Array:
@@ -86,8 +93,8 @@ class _Builder:
         is_wide = self.settings.columns_are_specimens
         if is_wide and self.is_separate("noise"):
             return _noise_prior(self.settings, [specimen], column)
-        key = "" if is_wide else column
-        if column in self.settings.noise or key not in self.noises:
+        key = repr(self.settings.noise.get(column)) if is_wide else column
+        if key not in self.noises:
             self.noises[key] = _noise_prior(self.settings, self.specimens, column)
         return self.noises[key]
 

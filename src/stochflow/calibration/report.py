@@ -56,7 +56,7 @@ def _answer(findings: Findings, settings: Settings) -> str:
         for row in rows[:MOST_NAMED]
     )
     kind = "GLUE bounds" if is_informal(settings) else "intervals"
-    text = f"From {findings['residuals']['count']:,} readings: {named}"
+    text = f"From {(count := findings['residuals']['count']):,} reading{'s' * (count > 1)}: {named}"
     text += f" and {len(rows) - MOST_NAMED:,} more" * (len(rows) > MOST_NAMED)
     text += f", as medians with {100 * settings['level']:g}% {kind}."
     if findings["exact"]:

@@ -18,6 +18,8 @@ from stochflow.calibration.methods.weights import Weighted
 from stochflow.numerics.arrays import Array
 
 GOOD_EFFICIENCY, LEAST_EFFICIENCY = 0.55, 0.01
+SURPLUS = 1.25
+"""Effective draws per sample, so that few samples are copies."""
 MOST_UNSEEN, MOST_VARIANCE_SHARE = 0.01, 0.4
 ATTEMPTS, MOST_ROUNDS, MOST_COMPONENTS, MOST_AT_ONCE, RUNS_PER_DRAW = 4, 12, 96, 100_000, 40
 REMEDY = (
@@ -72,7 +74,7 @@ class _Sampler:
 
     def extend(self, drawn: Weighted, draws: int, least: float) -> Weighted:
         """Until the weights are worth `draws`, unless their efficiency falls to `least`."""
-        wanted = max(draws, min(ENOUGH_DRAWS, self.problem.most_runs // 20))
+        wanted = max(int(SURPLUS * draws), min(ENOUGH_DRAWS, self.problem.most_runs // 20))
         most = min(RUNS_PER_DRAW * max(wanted, 1000), drawn.tried + 3 * self.problem.runs_left // 4)
         while drawn.effective < wanted and drawn.tried < most and drawn.efficiency > least:
             lacking = 1.03 * (wanted - drawn.effective) / max(drawn.efficiency, LEAST_EFFICIENCY)

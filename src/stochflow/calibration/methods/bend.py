@@ -1,7 +1,7 @@
 """A change of coordinates that straightens a thin, curved ridge.
 
-Along the principal axes, from the widest on, each coordinate loses its regression on a polynomial
-of the first few. That is a shear, so volumes change by a constant.
+After whitening, each coordinate in turn loses its regression on a polynomial of the first
+few. That is a shear, so volumes change by a constant.
 """
 
 from dataclasses import dataclass
@@ -36,21 +36,36 @@ class Bend:
 
     @classmethod
     def fitted(cls, points: Array, weights: Array) -> Self:
+        """Along the principal axes or the parameters' own, in the order that leaves least."""
         centre, roots = weights @ points, np.sqrt(weights)[:, None]
-        scales = np.linalg.norm(roots * (points - centre), axis=0)
+        scales = np.linalg.norm(offsets := roots * (points - centre), axis=0)
         if len(points) <= len(scales) or not scales.all():
             return cls.none()
-        _, spreads, axes = np.linalg.svd(roots * (points - centre) / scales, full_matrices=False)
-        whitening, shears = axes.T / scales[:, None] / np.maximum(spreads, 1e-13), {}
-        straight = (points - centre) @ whitening
-        for column in range(1, len(scales)):
+        _, spreads, axes = np.linalg.svd(offsets / scales, full_matrices=False)
+        if spreads[-1] < 1e-13:
+            return cls.none()
+        frames = [axes.T / scales[:, None] / spreads]
+        for order in np.eye(len(scales)), np.eye(len(scales))[::-1]:
+            frames.append(order @ np.linalg.inv(np.linalg.qr(offsets @ order, mode="r")))
+        bends = (cls._along(centre, each, points, weights) for each in frames)
+        return max(
+            (each for each in bends if each.shears),
+            key=lambda each: each.log_stretch,
+            default=cls.none(),
+        )
+
+    @classmethod
+    def _along(cls, centre: Array, whitening: Array, points: Array, weights: Array) -> Self:
+        straight, roots, shears = (points - centre) @ whitening, np.sqrt(weights), {}
+        for column in range(1, len(centre)):
             terms = _terms(straight, column)
-            coefficients = np.linalg.lstsq(roots * terms, roots[:, 0] * straight[:, column])[0]
+            if POINTS_PER_TERM * terms.shape[1] * (weights @ weights) > 1:
+                break
+            coefficients = np.linalg.lstsq(roots[:, None] * terms, roots * straight[:, column])[0]
             left = straight[:, column] - terms @ coefficients
-            is_supported = POINTS_PER_TERM * len(coefficients) * (weights @ weights) < 1
-            if is_supported and 1e-12 < (spread := float(np.sqrt(weights @ left**2))) < MOST_LEFT:
+            if 1e-12 < (spread := float(np.sqrt(weights @ left**2))) < MOST_LEFT:
                 shears[column], straight[:, column] = (coefficients, spread), left / spread
-        return cls(centre, whitening, shears) if shears else cls.none()
+        return cls(centre, whitening, shears)
 
     @property
     def log_stretch(self) -> float:

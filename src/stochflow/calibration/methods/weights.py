@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from stochflow.numerics.arrays import Array
+from stochflow.numerics.arrays import Array, ratio
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,11 @@ class Weighted:
         return np.asarray(np.diff(ends, prepend=0))
 
     def resample(self, count: int, rng: np.random.Generator) -> tuple[Array, float]:
-        """Points in random order, and how many independent ones they are worth."""
+        """Points in random order, and how many independent ones the worst mean is worth."""
         copies = self.copies(count, rng)
-        rows = rng.permutation(np.repeat(np.arange(len(copies)), copies))
-        return self.points[rows], float(count**2 / (copies @ copies))
+        points, copies = self.points[copies > 0].T.copy(), copies[copies > 0].astype(float)
+        offsets = points - (points @ copies / count)[:, None]
+        squares = (offsets / (np.abs(offsets).max(axis=1, keepdims=True) + 1e-300)) ** 2
+        shares = ratio(squares @ copies, squares @ copies**2, 1.0).min()
+        rows = rng.permutation(np.repeat(np.arange(len(copies)), copies.astype(int)))
+        return points.T[rows], float(count * min(shares, count / (copies @ copies)))
