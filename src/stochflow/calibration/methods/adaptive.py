@@ -127,7 +127,10 @@ def adaptive(problem: Problem, draws: int, rng: np.random.Generator) -> Posterio
     guard = around_peaks(survey.peaks)
     if len(survey.cloud):
         cloud = _around(survey.cloud, MOST_COMPONENTS // 2 if survey.is_ridge else 3, rng)
-        guard = Mixture.joined((1, guard), (2, cloud))
+        whole = _around(survey.cloud, 1, rng)  # widened, since a few particles show no tails
+        guard = Mixture.joined(
+            (3, guard), (6, cloud), (1, replace(whole, factors=1.5 * whole.factors))
+        )
     return _Sampler(problem, Proposal(problem.space, guard), rng).settle(survey.cloud, draws)
 
 

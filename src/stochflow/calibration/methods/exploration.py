@@ -4,6 +4,7 @@ Tempering from the prior copes with rough and broad posteriors, but can pass a n
 Climbing from many starts finds narrow peaks, but needs slopes.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,8 +17,10 @@ from stochflow.calibration.methods.problem import Problem
 from stochflow.calibration.methods.weights import Weighted
 from stochflow.errors import ConvergenceError
 from stochflow.numerics.arrays import Array
-from stochflow.numerics.tempering import LogDensity, temper
+from stochflow.numerics.tempering import temper
 
+Start = Callable[[Array, Array], Array]
+"""A log-density, from points and the log-prior at them."""
 AMPLE_RUNS = 200_000
 """With fewer allowed, runs are taken to be dear."""
 NEGLIGIBLE, MOST_PEAKS, REPEATS, MOST_STARTS = 12.0, 64, 4, 2048
@@ -39,21 +42,23 @@ def around_peaks(peaks: Peaks) -> Mixture:
     return Mixture(masses / masses.sum(), peaks.points, factors)
 
 
-def tempered(problem: Problem, starts: Array, start: LogDensity, rng: np.random.Generator) -> Array:
+def tempered(problem: Problem, starts: Array, start: Start, rng: np.random.Generator) -> Array:
     """Particles carried from draws of the density `start` to the posterior, or none if stuck."""
+    last: list[Array] = []
 
-    def gain(points: Array) -> Array:
-        logs = problem.log_density(points)
-        return np.asarray(np.subtract(logs, start(points), out=logs, where=logs > -np.inf))
-
-    def finite(points: Array) -> Array:
-        return np.asarray(np.maximum(start(points), -1e300))
+    def parts(points: Array) -> list[Array]:
+        """Both are asked for at the same points, and share their work."""
+        if not last or last[0] is not points:
+            priors, logs = problem.log_parts(points)
+            own = np.maximum(start(points, priors), -1e300)
+            last[:] = points, own, priors - own + logs
+        return last[1:]
 
     limit = problem.most_runs
     problem.most_runs -= 2 * problem.runs_left // 3
     try:
         with suppress(ConvergenceError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-            if particles := temper(starts, finite, gain, rng):
+            if particles := temper(starts, lambda u: parts(u)[0], lambda u: parts(u)[1], rng):
                 return particles.points
         return starts[:0]
     finally:
@@ -140,10 +145,12 @@ def explore(problem: Problem, rng: np.random.Generator) -> Survey:
     def particles() -> Array:
         if len(points) <= 2 * space.size:
             return points[:0]
-        return tempered(problem, np.resize(points, (count, space.size)), space.log_prior, rng)
+        return tempered(
+            problem, np.resize(points, (count, space.size)), lambda _, prior: prior, rng
+        )
 
     space, is_ample = problem.space, problem.most_runs >= AMPLE_RUNS
-    count = max(256 if is_ample else 96, 16 * space.size)
+    count = max(192 if is_ample else 96, 16 * space.size)
     points, logs = problem.possible_draws(count, rng)
     cloud = particles() if is_ample else points[:0]
     found = _search(

@@ -143,7 +143,9 @@ class _Climber:
             moved, chosen = rows[gain > 0], (np.arange(len(rows)) * len(DAMPINGS) + best)[gain > 0]
             points[moved], errors[moved], penalty[moved] = (each[chosen] for each in new)
             costs[moved] = tried.ravel()[chosen]
-            stalls[rows] = np.where(gain > tolerance, 0, stalls[rows] + 1)
+            # A bold step that gains little is at the top. A cautious one may only be held back.
+            is_top = (gain > 0) & (damping[rows] < 1e-7)
+            stalls[rows] = np.where(gain > tolerance, 0, stalls[rows] + 1 + is_top)
             rows = rows[stalls[rows] < 3]
         return Peaks(points, -costs, self.precisions(points, gradient, curvature))[costs < np.inf]
 

@@ -32,13 +32,19 @@ def _scale(prior: Marginal, transform: Map) -> float:
     return float(np.ptp(transform(prior.quantile(np.array([0.16, 0.84])))) / 2)
 
 
+def _log_density(prior: Marginal, scale: float) -> Map:
+    """Per `scale` of the value. Flat priors are the usual ones, and take a short cut."""
+    if prior.family != "uniform":
+        return lambda x: prior.log_density(x) + log(scale)
+    low, high = prior.support
+    return lambda x: np.where((low <= x) & (x <= high), log(scale / (high - low)), -np.inf)
+
+
 def _linear(prior: Marginal) -> Axis:
     scale = _scale(prior, np.asarray)
+    log_density, walls = _log_density(prior, scale), [wall / scale for wall in prior.support]
     return Axis(
-        lambda u: u * scale,
-        lambda x: x / scale,
-        lambda u, x: prior.log_density(x) + log(scale),
-        np.array([wall / scale for wall in prior.support]),
+        lambda u: u * scale, lambda x: x / scale, lambda u, x: log_density(x), np.array(walls)
     )
 
 
@@ -48,11 +54,11 @@ def _logarithmic(prior: Marginal) -> Axis:
     def logarithm(values: Array) -> Array:
         return np.asarray(np.log((sign * values).clip(1e-300, 1e300)))
 
-    scale = _scale(prior, logarithm)
+    log_density = _log_density(prior, scale := _scale(prior, logarithm))
     return Axis(
         lambda u: sign * np.exp((u * scale).clip(-700, 700)),
         lambda x: logarithm(x) / scale,
-        lambda u, x: prior.log_density(x) + u * scale + log(scale),
+        lambda u, x: log_density(x) + u * scale,
         np.sort(logarithm(np.array(prior.support))) / scale,
     )
 
