@@ -129,11 +129,9 @@ def _scattered(problem: Problem, found: Peaks, rng: np.random.Generator) -> Arra
 
 def _is_nearly_normal(problem: Problem, peaks: Peaks, rng: np.random.Generator) -> bool:
     laplace = around_peaks(peaks)
-    points = laplace.sample(min(150, problem.runs_left // 10), rng)
-    return (
-        Weighted.of(points, problem.log_density(points) - laplace.log_density(points)).efficiency
-        > 0.4
-    )
+    points = laplace.sample(min(150, problem.runs_left // 10 + 1), rng)
+    logs = problem.log_density(points) - laplace.log_density(points)
+    return Weighted.of(points, logs).efficiency > 0.4
 
 
 def explore(problem: Problem, rng: np.random.Generator) -> Survey:

@@ -59,8 +59,8 @@ class Problem:
     def _spend(self, count: int) -> None:
         if count > self.runs_left:
             raise RunLimitError(
-                f"the posterior had not converged at the limit of {self.most_runs:,} model runs; "
-                "raise `max_runs`, narrow the priors, or calibrate a surrogate"
+                f"the posterior had not converged after {self.runs:,} model runs, near their "
+                "limit; raise `max_runs`, narrow the priors, or calibrate a surrogate"
             )
         self.runs += count
 
