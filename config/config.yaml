@@ -65,3 +65,13 @@ studies:
     sensors: 2
     noise: 0.02
     draws: 256
+
+  # Paris' law from simulated crack lengths, read by a gauge with a bias.
+  crack:
+    kind: calibration
+    model: $EXAMPLES/crack_growth.py:length
+    parameters: {m: {uniform: [3.3, 4.3]}, log_c: {uniform: [-23.719, -21.416]}}
+    data: $EXAMPLES/crack_growth.csv
+    observed: length
+    bias: {uniform: [-0.005, 0.005]}
+    truth: {m: 3.8, log_c: -22.6204, bias: 0.002, noise: 0.0005}

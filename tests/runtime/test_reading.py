@@ -175,3 +175,8 @@ def test_a_caption_before_the_names_is_no_column(tmp_path):
         "y": [1.5, 3],
         "x": [2, 4],
     }
+
+
+def test_a_spreadsheets_last_rows_of_totals_are_no_data(tmp_path):
+    (path := tmp_path / "places.csv").write_text("name,x\ntotal,1\nb,2\n\nTotal:,3\nAverage,1.5\n")
+    assert read_table(path).columns["x"].to_pylist() == [1, 2]

@@ -13,7 +13,7 @@ def test_plain_snakemake_runs_the_examples(project, root):
     assert (lognormal["reduction"]["modes"], lognormal["model"]["matched_moments"]) == (3, 22)
     for study in yaml.safe_load((root / "config" / "config.yaml").read_text("utf-8"))["studies"]:
         assert project.summary(study)["passed"], study
-    for study in "lognormal", "thermistors", "alloy", "nights", "wall":
+    for study in "lognormal", "thermistors", "alloy", "nights", "wall", "crack":
         assert "Simulated data" in project.report(study)
 
     # The flux out of a face is the source times the distance to the centre of resistance.

@@ -15,6 +15,7 @@ from scipy import stats
         ("deconvolution", "nights", "episodes", 3),
         ("propagation", "ishigami", "samples", 2048),
         ("surrogate", "queue", "predictions", 10),
+        ("calibration", "crack", "samples", 10_000),
         ("design", "drift", "designs", 15),
     ],
 )

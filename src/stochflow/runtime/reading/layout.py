@@ -12,6 +12,7 @@ LINES_EXAMINED = 200
 BLANK = re.compile(r'[\s;,|"]*')
 NUMBER = re.compile(r"\s*[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 DATE = re.compile(r"\s*\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
+SUMMARY_ROW = re.compile(r'[\s;,|"]*((grand )?totals?|sum|average):?"? *[\t;,|]', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ def find_layout(lines: list[str], header: int | None) -> Layout:
     names += [""] * (width - len(names))
     # Lines of text between the header and the numbers hold units or logger settings.
     rows = [n for n in content if n > header and (n >= data[0] or _has_value(cells[n]))]
+    while rows and SUMMARY_ROW.match(lines[rows[-1] - 1]):
+        rows.pop()
     if not rows:
         raise InputError("there are no rows of data; check that the export is complete")
     between = [row for n, row in cells.items() if header < n < rows[0] and len(row) == width]
