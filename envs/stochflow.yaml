@@ -20,4 +20,5 @@ dependencies:
   - pip
   - pip:
       - python-calamine>=0.12
+      - pyuff>=2.4
       - snakemake>=9.27,<10

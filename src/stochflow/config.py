@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from stochflow.calibration.settings import CalibrationStudy
 from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.design.settings import DesignStudy
+from stochflow.dynamics.settings import DynamicsStudy
 from stochflow.errors import InputError
 from stochflow.field.settings import FieldStudy
 from stochflow.homogenization.settings import HomogenizationStudy
@@ -34,6 +35,7 @@ Studies = (
     Annotated[FieldStudy, Tag("field")]
     | Annotated[HomogenizationStudy, Tag("homogenization")]
     | Annotated[DeconvolutionStudy, Tag("deconvolution")]
+    | Annotated[DynamicsStudy, Tag("dynamics")]
     | Annotated[PropagationStudy, Tag("propagation")]
     | Annotated[SurrogateStudy, Tag("surrogate")]
     | Annotated[CalibrationStudy, Tag("calibration")]

@@ -6,6 +6,7 @@ scipy.special alone, because scipy.stats takes a second to import.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf, lgamma, log, log1p, pi, sqrt
 from typing import Any, Self
 
@@ -27,6 +28,11 @@ class Marginal:
     log_density_inside: Map
     from_score: Map | None = None
     """Where a closed form reaches further into the tails than the quantile."""
+
+    @property
+    def mean(self) -> float:
+        scores = np.linspace(-12, 12, 4801)
+        return float(np.average(self.from_normal(scores), weights=np.exp(-(scores**2) / 2)))
 
     def from_normal(self, scores: Array) -> Array:
         if self.from_score:
@@ -196,6 +202,11 @@ class Independent:
     @property
     def names(self) -> list[str]:
         return list(self.marginals)
+
+    @cached_property
+    def means(self) -> dict[str, float]:
+        """Of the constants too."""
+        return dict(self.constants) | {name: each.mean for name, each in self.marginals.items()}
 
     def _by_column(self, method: str, points: Array) -> Array:
         values = np.empty(points.shape, order="F")

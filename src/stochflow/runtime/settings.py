@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 T = TypeVar("T")
 MOST_DRAWS = 1_000_000_000
@@ -54,7 +54,15 @@ Hyphenated = Annotated[T, BeforeValidator(_hyphenated)]
 OneOrMore = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
 WHOLE = BeforeValidator(_whole_number)
 Integer = Annotated[int, WHOLE]
-InputFile = Annotated[Path, AfterValidator(existing_file)]
+STORED = {"stored": True}
+"""The context for validating settings that were stored with a result, whose files may be gone."""
+
+
+def _input_file(path: Path, info: ValidationInfo) -> Path:
+    return path if info.context == STORED else existing_file(path)
+
+
+InputFile = Annotated[Path, AfterValidator(_input_file)]
 
 
 def _auto_as_none(value: Any) -> Any:

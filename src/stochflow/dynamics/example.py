@@ -1,0 +1,7 @@
+"""The files of `stochflow init`."""
+
+from stochflow.runtime.settings import EXAMPLES
+
+
+def starter_files() -> dict[str, bytes]:
+    return {"dynamics.yaml": (EXAMPLES / "frame.yaml").read_bytes()}

@@ -1,0 +1,173 @@
+"""Uncertain parts and their joints: the nominal response, and samples of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from stochflow.dynamics.methods.coupling import Coupling
+from stochflow.dynamics.methods.dispersion import frf_scatter
+from stochflow.dynamics.methods.natural import natural_frequencies
+from stochflow.dynamics.methods.parts import MeasuredPart, ModalPart, Part
+from stochflow.errors import InputError
+from stochflow.numerics.arrays import Array
+
+NEARLY_STATIC = 1e-4
+VALUES_PER_BLOCK, MOST_VALUES_PER_DRAW = 1_500_000, 20_000_000
+
+
+@dataclass(frozen=True)
+class Draws:
+    magnitudes: Array
+    """Shape (draws, outputs, frequencies)."""
+    changes: Array | None = None
+    """By part, output and frequency: half the mean square change in ln|u| when that part alone is
+    drawn again. Over the variance it is the part's total Sobol index (Jansen's estimator)."""
+    scatter: Array | None = None
+    """By part and frequency: the square of the dispersion (4.13) of its receptance."""
+
+
+@dataclass(frozen=True)
+class Assembly:
+    parts: Sequence[Part]
+    coupling: Coupling
+    frequencies: Array
+    """In Hz."""
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """How many of each part's points, the first ones, include all that carry a force."""
+        forced = [
+            *(point for joint in self.coupling.joints for point in joint),
+            *(point for point, _ in self.coupling.loads),
+        ]
+        return [
+            max((k for own, k in forced if own == part), default=0) + 1
+            for part in range(len(self.parts))
+        ]
+
+    @cached_property
+    def omega(self) -> Array:
+        """A free part has no static receptance, so 0 Hz is taken just above zero."""
+        omega = 2 * np.pi * self.frequencies
+        if omega[0] > 0 or not any(
+            isinstance(part, ModalPart) and not part.modal.stiffness.all() for part in self.parts
+        ):
+            return omega
+        modes = self.natural_frequencies()
+        if modes is None or (len(modes) and not modes[0]):
+            raise InputError(
+                "a free structure has no response at 0 Hz; start `frequencies` above zero, or "
+                "support it"
+            )
+        return np.concatenate(
+            [
+                NEARLY_STATIC
+                * np.append(modes, omega[omega > 0])
+                .min(keepdims=True, initial=1e300)
+                .clip(max=1e8),
+                omega[1:],
+            ]
+        )
+
+    def natural_frequencies(
+        self, count: int = 0, rngs: Sequence[np.random.Generator] = ()
+    ) -> Array | None:
+        """Circular: the nominal ones, or a row per draw. None with a measured part."""
+        parts = [part for part in self.parts if isinstance(part, ModalPart)]
+        if len(parts) < len(self.parts):
+            return None
+        links, nominal = self.coupling.links, [part.draw() for part in parts]
+        own = np.concatenate(
+            [np.sqrt(each.stiffness[each.mass > 0] / each.mass[each.mass > 0]) for each in nominal]
+        )
+        top = min(own[own > 0], default=2 * np.pi * self.frequencies[-1] or 1.0)
+        if not count:
+            return natural_frequencies(nominal, links, top)
+        samples = [part.draw(count, rng) for part, rng in zip(parts, rngs, strict=True)]
+        found = [natural_frequencies(samples, links, top, draw) for draw in range(count)]
+        return np.array([each[: min(map(len, found))] for each in found])
+
+    @cached_property
+    def block_size(self) -> int:
+        """Draws whose receptances are held at once."""
+        values = 0
+        for part, columns in zip(self.parts, self.columns, strict=True):
+            if isinstance(part, MeasuredPart):
+                values += (
+                    len(self.frequencies)
+                    * part.points
+                    * (part.matrix.shape[1] if part.is_random else columns)
+                )
+            else:
+                size, points = len(part.modal.mass), len(part.places) or len(part.modal.shapes)
+                values += len(self.frequencies) * (size + points * columns) + size * (
+                    size + points * columns
+                )
+        if values > MOST_VALUES_PER_DRAW:
+            raise InputError(
+                f"one draw holds {values:,} values, and the limit is {MOST_VALUES_PER_DRAW:,}; "
+                "share "
+                "the frequencies out among several studies"
+            )
+        return int(np.clip(VALUES_PER_BLOCK // values, 2, 256))
+
+    @cached_property
+    def _nominal_parts(self) -> list[Array]:
+        _ = self.block_size
+        with np.errstate(all="ignore"):
+            return [
+                part.receptance(self.omega, columns)
+                for part, columns in zip(self.parts, self.columns, strict=True)
+            ]
+
+    def nominal(self) -> Array:
+        """Complex, of shape (outputs, frequencies)."""
+        return self._finite(self.coupling.response(self._nominal_parts))[:, 0]
+
+    def _finite(self, response: Array) -> Array:
+        if not (is_finite := np.isfinite(response).all(axis=(0, 1))).all():
+            raise InputError(
+                f"the response at {self.frequencies[is_finite.argmin()]:g} Hz is infinite; add "
+                "damping, or leave that frequency out"
+            )
+        return response
+
+    def sample(
+        self, count: int, rngs: Sequence[np.random.Generator], explain: bool = False
+    ) -> Draws:
+        """Each part has its own generator. To `explain` costs one more coupling per random part."""
+        own = zip(self.parts, self.columns, rngs, self._nominal_parts, strict=True)
+        drawn = [
+            part.receptance(self.omega, columns, count, rng) if part.is_random else nominal
+            for part, columns, rng, nominal in own
+        ]
+        response = abs(self._finite(self.coupling.response(drawn)))
+        magnitudes = np.broadcast_to(response, (len(response), count, len(self.omega))).transpose(
+            1, 0, 2
+        )
+        if not explain:
+            return Draws(magnitudes)
+        changes, scatter = (
+            np.zeros((len(drawn), *magnitudes.shape[1:])),
+            np.zeros((len(drawn), len(self.omega))),
+        )
+        for k in (k for k, part in enumerate(self.parts) if part.is_random):
+            other = self.coupling.response(
+                [*drawn[:k], np.roll(drawn[k], 1, axis=2), *drawn[k + 1 :]]
+            )
+            changes[k] = np.mean((logarithm(abs(other)) - logarithm(response)) ** 2, axis=1) / 2
+            forced = slice(self.columns[k])
+            scatter[k] = (
+                frf_scatter(
+                    np.moveaxis(drawn[k][forced], 2, 0), self._nominal_parts[k][forced, :, 0]
+                )
+                ** 2
+            )
+        return Draws(magnitudes, changes, scatter)
+
+
+def logarithm(magnitudes: Array) -> Array:
+    """Finite even at a support, which does not move."""
+    return np.log(magnitudes + 1e-300)

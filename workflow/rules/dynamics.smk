@@ -1,0 +1,114 @@
+from stochflow.dynamics import settings as assembly_keys
+
+ASSEMBLY = f"{RESULTS}/{{dynamics}}"
+ASSEMBLY_RESULTS = "response", "modes", "contributions", "dispersions", "samples"
+assembly_tables = tables_in(ASSEMBLY)
+
+
+include: "dynamics_files.smk"
+
+
+wildcard_constraints:
+    dynamics=studies_of("dynamics"),
+
+
+rule prepare_parts:
+    input:
+        files=part_files,
+    output:
+        model=directory(f"{ASSEMBLY}/.staged/model"),
+    log:
+        f"{ASSEMBLY}/logs/prepare_parts.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("dynamics/prepare_parts.py", assembly_keys.Structure),
+        contents=contents,
+    shell:
+        COMMAND
+
+
+rule publish_parts:
+    input:
+        model=f"{ASSEMBLY}/.staged/model",
+    output:
+        model=directory(f"{ASSEMBLY}/model"),
+    log:
+        f"{ASSEMBLY}/logs/publish_parts.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("publish.py"),
+    shell:
+        COMMAND
+
+
+rule sample_response:
+    input:
+        model=f"{ASSEMBLY}/model",
+    output:
+        **assembly_tables(*ASSEMBLY_RESULTS),
+    log:
+        f"{ASSEMBLY}/logs/sample_response.log",
+    conda:
+        ENVIRONMENT
+    threads: ranks(lambda study: study.draws // 64 + 1)
+    resources:
+        **RESOURCES,
+    params:
+        **step("dynamics/sample_response.py", "draws", "level", "probes", seeded=True, mpi=True),
+    shell:
+        COMMAND
+
+
+rule draw_dynamics:
+    input:
+        **assembly_tables(*ASSEMBLY_RESULTS),
+        model=f"{ASSEMBLY}/model",
+    output:
+        figures=report(
+            directory(f"{ASSEMBLY}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{dynamics}",
+            subcategory="Figures",
+        ),
+    log:
+        f"{ASSEMBLY}/logs/draw_dynamics.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("dynamics/draw_dynamics.py", "level"),
+    shell:
+        COMMAND
+
+
+rule report_dynamics:
+    input:
+        **assembly_tables(*ASSEMBLY_RESULTS),
+        model=f"{ASSEMBLY}/model",
+        figures=f"{ASSEMBLY}/figures",
+    output:
+        summary=f"{ASSEMBLY}/summary.json",
+        report=report(
+            f"{ASSEMBLY}/report.html",
+            caption="../report/study.rst",
+            category="{dynamics}",
+            subcategory="Report",
+        ),
+    log:
+        f"{ASSEMBLY}/logs/report_dynamics.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **RESOURCES,
+    params:
+        **step("dynamics/report_dynamics.py", assembly_keys.DynamicsStudy, seeded=True),
+    shell:
+        COMMAND
