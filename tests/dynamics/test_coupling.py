@@ -188,3 +188,98 @@ def test_a_large_part_keeps_its_response(prepared, monkeypatch, rng, is_free, ba
         np.testing.assert_allclose(found, exact, atol=3e-4 * abs(exact).max())
     assert len(model.prepared[0].modal.mass) < 100
     assert np.count_nonzero(model.prepared[0].modal.stiffness == 0) == is_free
+
+
+@pytest.mark.parametrize("spring", [0, 1e3, 1e9])
+def test_a_massless_connector_between_two_masses(prepared, inverse, rng, spring):
+    link = np.array([[1, -1], [-1, 1]])
+    connector = {"damping": (2 * link).tolist()}
+    connector |= {"stiffness": (spring * link).tolist(), "dispersion": 1e-9} if spring else {}
+    model = prepared(
+        {"a": {"stiffness": 1e4, "mass": 1}, "link": connector, "b": {"mass": 2}},
+        joints=[[point("a", 1), point("link", 1)], [point("link", 2), point("b", 1)]],
+        outputs=point("link", 2),
+    )
+    stiffness, mass, assembly = spring * link + np.diag([1e4, 0]), np.diag([1, 2]), model.assembly()
+    exact = inverse(stiffness, mass, HERTZ, 2 * link)[:, 1, 0]
+    np.testing.assert_allclose(assembly.nominal()[0], exact, rtol=1e-7)
+    drawn = assembly.sample(3, rng.spawn(3), explain=True).magnitudes[:, 0]
+    np.testing.assert_allclose(drawn, [abs(exact)] * 3, rtol=1e-5)
+    squares = linalg.eigvalsh(stiffness, mass)
+    np.testing.assert_allclose(assembly.natural_frequencies() ** 2, squares, rtol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("stiffness", "mass", "damping"),
+    [
+        pytest.param([[1e4, 0], [0, 0]], [1, 0], [[5, -5], [-5, 10]], id="a dof between dampers"),
+        pytest.param([[1e4, -1e4], [-1e4, 1e30]], [1, 1], [1, 0], id="a penalty spring"),
+    ],
+)
+def test_odd_matrices_equal_a_direct_solve(prepared, inverse, stiffness, mass, damping):
+    model = prepared({"p": {"stiffness": stiffness, "mass": mass, "damping": damping}})
+    viscous = np.diag(damping) if np.ndim(damping) == 1 else np.array(damping)
+    exact = inverse(np.array(stiffness), np.diag(mass), HERTZ, viscous)[:, 0, 0]
+    np.testing.assert_allclose(model.assembly().nominal()[0], exact, rtol=1e-9)
+
+
+@pytest.mark.parametrize(("dampers", "size"), [(2, 1e3), (40, 20), (40, 1e5)])
+def test_many_modes_that_damping_couples(prepared, inverse, rng, dampers, size):
+    """Few dampers, weak ones that iteration solves, and strong ones that it leaves open."""
+    stiffness = 1e6 * (2 * np.eye(40) - np.eye(40, k=1) - np.eye(40, k=-1))
+    damper = size * rng.lognormal(0, 2, 40) * (np.arange(40) < dampers)
+    part = {"stiffness": stiffness.tolist(), "mass": [1] * 40, "damping": damper.tolist()}
+    part["structural_damping"] = (10 * damper).tolist()
+    exact = inverse(stiffness + 10j * np.diag(damper), np.eye(40), HERTZ, np.diag(damper))
+    found = prepared({"p": part}, outputs=point("p", 2)).assembly().nominal()[0]
+    np.testing.assert_allclose(found, exact[:, 1, 0], rtol=1e-7)
+
+
+def test_an_undamped_part_exactly_at_its_own_resonance(prepared):
+    tuned = (2 * np.pi * 10) ** 2
+    model = prepared(
+        {"a": {"stiffness": tuned, "mass": 1}, "b": {"stiffness": 1e3, "mass": 2}},
+        joints=[point("a", 1), point("b", 1)],
+    )
+    exact = 1 / (tuned + 1e3 - 3 * (2 * np.pi * HERTZ) ** 2)
+    np.testing.assert_allclose(model.assembly().nominal()[0], exact, rtol=1e-7)
+
+
+@pytest.mark.parametrize(("count", "stop"), [(2, 1e-4), (16, 10)])
+def test_the_static_response_of_a_chain_of_free_beams(prepared, steel, count, stop):
+    free = steel | {"length": 1, "elements": 2}
+    parts = {
+        str(k): {"beam": free | ({} if k else {"ends": ["clamped", "free"]})} for k in range(count)
+    }
+    tip = point(str(count - 1), 1, at=1)
+    model = prepared(
+        parts,
+        joints=[
+            [point(str(k), dof, at=1), point(str(k + 1), dof, at=0)]
+            for k in range(count - 1)
+            for dof in (1, 2)
+        ],
+        loads=tip,
+        outputs=tip,
+        frequencies={"start": 0, "stop": stop, "step": stop},
+    )
+    rigidity = steel["E"] * np.pi * steel["radius"] ** 4 / 4
+    assert model.assembly().nominal()[0, 0] * rigidity == pytest.approx(count**3 / 3, rel=1e-4)
+
+
+@pytest.mark.parametrize("modes", [None, 24])
+def test_a_large_part_keeps_every_copy_of_a_repeated_mode(prepared, modes):
+    steps = sparse.diags_array([1.0, -1.0], offsets=[0, 1], shape=(49, 50))
+    sparse.save_npz("k.npz", sparse.block_diag([1e8 * steps.T @ steps] * 12, "csr"))
+    part = {"stiffness": "k.npz", "mass": [1] * 600, "modes": modes}
+    model = prepared({"p": part}, frequencies={"start": 60, "stop": 60, "step": 1})
+    exact = np.repeat([0, 2e4 * np.sin(np.pi / 100)], 12)
+    np.testing.assert_allclose(model.assembly().natural_frequencies()[:24], exact, rtol=1e-8)
+
+
+def test_a_force_close_to_a_clamp(prepared, steel):
+    near, line = point("p", 1, at=0.024), {"start": 0, "stop": 0, "step": 1}
+    part = {"beam": steel | {"length": 1, "ends": ["clamped", "free"]}}
+    found = prepared({"p": part}, loads=near, outputs=near, frequencies=line).assembly().nominal()
+    rigidity = steel["E"] * np.pi * steel["radius"] ** 4 / 4
+    assert found[0, 0] * rigidity == pytest.approx(0.024**3 / 3, rel=2e-3)

@@ -5,6 +5,7 @@ import pytest
 from scipy import io, sparse
 
 from stochflow.dynamics.matrix_files import read_matrices
+from stochflow.dynamics.methods.natural import peaks
 from stochflow.dynamics.part_settings import Matrix
 from stochflow.errors import InputError
 
@@ -47,6 +48,7 @@ def test_real_matrices_with_singular_masses(prepared, measured, stiffness, mass,
         ("k.rua", lambda path: io.hb_write(path, sparse.csc_array(CHAIN))),
         ("k.mat", lambda path: io.savemat(path, {"K": sparse.csc_array(CHAIN), "M": np.eye(2)})),
         ("k.npz", lambda path: sparse.save_npz(path, sparse.csr_array(CHAIN))),
+        ("k.txt", lambda path: path.write_text("2e4,-1e4,\n-1e4,1e4,\n")),
         ("k.csv", lambda path: path.write_text("2e4;-1e4\r\n-10000,0;1e4\r\n")),
     ],
 )
@@ -89,7 +91,7 @@ def test_mobility_in_a_table_and_signed_directions_in_g(prepared, inverse, uff):
         ({"stiffness": [1e9, -1e9]}, {}, "its stiffness is indefinite"),
         ({"mass": [1, -1e-3]}, {}, "its mass is indefinite"),
         ({"damping": [1, -1]}, {}, "its damping is indefinite"),
-        ({"stiffness": FREE, "mass": None}, {}, "give a free spring its small mass"),
+        ({"stiffness": FREE, "mass": None}, {}, "join each bare spring"),
         ({"mass": [1, 1, 1]}, {}, "a stiffness of 2 dof and a mass of 3 dof"),
         ({"damping": {"normal": [0.01, 0.01]}}, {}, "its `damping` can be -0.05"),
         ({"dispersion": {"damping": 0.1}}, {}, "no damping for a dispersion"),
@@ -141,3 +143,24 @@ def test_faulty_frfs_are_named(prepared, inverse, uff, sign, keys, words):
             {"p": {"frf": uff("a.uff", hertz, frfs, [(1, 3), (2, 3)])}},
             **{"frequencies": None} | keys,
         )
+
+
+def test_few_digits_blur_rigid_body_modes_but_never_hide_another(prepared, beam):
+    def frequencies(elements):
+        shifts = np.random.default_rng(0).uniform(-0.2, 0.2, elements - 1)
+        nodes = np.r_[0, np.arange(1, elements) + shifts, elements] * 2.1 / elements
+        rounded = [np.char.mod("%.5e", (each + each.T) / 2).astype(float) for each in beam(nodes)]
+        part = {"stiffness": rounded[0].tolist(), "mass": rounded[1].tolist()}
+        return prepared({"p": part}).assembly().natural_frequencies() / (2 * np.pi)
+
+    np.testing.assert_allclose(frequencies(10)[:3], [0, 0, 50.945], rtol=1e-3)
+    with pytest.raises(InputError, match="too few digits"):
+        frequencies(40)
+
+
+def test_noise_in_a_valley_is_no_peak(inverse, rng):
+    hertz = np.arange(1, 40, 0.05)
+    clean = inverse(np.multiply(CHAIN, 1 + 0.02j), np.eye(2), hertz)[:, 0, 0]
+    noisy = abs(clean + 1e-5 * rng.normal(size=2 * len(hertz)).view(complex))
+    exact = np.sqrt(np.linalg.eigvalsh(CHAIN)) / (2 * np.pi)
+    np.testing.assert_allclose(hertz[peaks(noisy[None])], exact, atol=0.1)

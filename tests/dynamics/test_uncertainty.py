@@ -118,7 +118,7 @@ def test_a_random_joint_agrees_with_remeshed_one_piece_models(prepared, beam, st
 def test_shares_of_the_scatter_and_the_scatter_of_modes(prepared, rng):
     """Two springs side by side, of which one scatters twice as much, carry a mass."""
     springs = {
-        name: {"stiffness": 1e6, "stiffness_scale": {"normal": [1, std]}}
+        name: {"stiffness": {"normal": [1e6, 1e6 * std]}}
         for name, std in [("a", 0.01), ("b", 0.02)]
     }
     model = prepared(
@@ -164,3 +164,18 @@ def test_bands_beyond_the_held_draws_are_far_within_their_errors(rng):
         error = np.sqrt(chance * (1 - chance) / len(x))
         low, high = np.quantile(draws, [chance - error / 2, chance + error / 2], axis=0)
         assert np.all((low <= found) & (found <= high))
+
+
+def test_dispersed_damping_has_its_mean_and_dispersion(prepared, rng):
+    part = {"stiffness": [1e4, 4e4, 9e4], "mass": [1, 1, 1], "damping": 0.01}
+    (modal,) = prepared({"p": part | {"dispersion": {"damping": 0.4}}}).assembly().parts
+    factor = modal.draw(4000, rng).viscous_factor / np.sqrt(modal.draw().viscous)
+    assert_mean(germs := factor.mT @ factor, np.eye(3))
+    assert_mean(np.sum((germs - np.eye(3)) ** 2, axis=(1, 2)), np.array(3 * 0.4**2))
+
+
+def test_default_probes_are_peaks_of_the_first_output_that_moves(prepared, rng):
+    part = {"stiffness": [1, (2 * np.pi * 50) ** 2], "mass": [1, 1], "damping": 0.01, "fixed": 1}
+    held, free = ({"part": "p", "dof": dof} for dof in (1, 2))
+    model = prepared({"p": part}, loads=free, outputs=[held, free])
+    assert set(sampled(model, rng, 10)["samples"]["frequency"]) == {50}

@@ -119,12 +119,13 @@ class Figures:
         legend_above(figure, axis)
         return figure
 
-    def dispersions(self) -> Figure:
+    def dispersions(self) -> Figure | None:
         """A panel for those that vary with frequency, as parts with resonances in the band do."""
         curves = {
             part: own["dispersion"] for part, own in self._table("dispersions", "part").items()
         }
-        random = [part for part in curves if curves[part].any()][:MOST_PARTS]
+        if not (random := [part for part in curves if curves[part].any()][:MOST_PARTS]):
+            return None
         level = [part for part in random if curves[part].max() < 2 * curves[part].min()]
         groups = [each for each in (level, [part for part in random if part not in level]) if each]
         figure, axes = panels(1, len(groups), 2.8)

@@ -41,12 +41,15 @@ def gather(paths: Mapping[str, Path]) -> Findings:
         {key: None if value != value else value for key, value in row.items()}
         for row in tables.read_rows(paths["modes"])
     ]
+    moving_first = sorted(
+        grouped(response, "output").items(), key=lambda item: not item[1]["nominal"].any()
+    )
     highest = {
         name: {
             key: float(own[key][summits(own["nominal"])[0]])
             for key in ("frequency", "nominal", "mean", "lower", "upper")
         }
-        for name, own in list(grouped(response, "output").items())[:MOST_SHOWN]
+        for name, own in moving_first[:MOST_SHOWN]
     }
     band = model.frequencies[[0, -1]].tolist()
     return {
@@ -85,7 +88,7 @@ def _part(part: Part, prepared: Reduced | Measurement) -> Findings:
     return {
         "dof": prepared.size,
         "modes": len(modal.frequencies),
-        "rigid_body_modes": int(np.sum(modal.stiffness == 0)),
+        "rigid_body_modes": int(np.sum(modal.frequencies == 0)),
     } | law
 
 

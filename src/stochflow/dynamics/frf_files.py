@@ -120,7 +120,7 @@ def _table(path: Path, part: Substructure) -> Iterator[tuple[Dof, Dof, Curve]]:
         else numbers(table, names[find_name(key, list(names), f"{path} has no column")])
         for key in COLUMNS
     )
-    if (unit := table.unit(names["frequency"])).lower() not in ("", "hz"):
+    if (unit := table.unit(names["frequency"])).lower() not in ("", "-", "hz"):
         raise InputError(f"{path} has frequencies in {unit}; convert them to Hz")
     if (is_bad := np.isnan(frequency) | (response % 1 != 0) | (reference % 1 != 0)).any():
         raise InputError(

@@ -67,7 +67,8 @@ def _table(path: Path) -> Any:
     from stochflow.runtime.settings import TableFormat
 
     table = read_table(path, TableFormat(header=0))
-    return np.column_stack([numbers(table, name) for name in table.columns])
+    rows = np.column_stack([numbers(table, name) for name in table.columns])
+    return rows[:, :-1] if np.isnan(rows[:, -1]).all() else rows  # lines may end in a separator
 
 
 def _matlab(path: Path) -> dict[str, Any]:

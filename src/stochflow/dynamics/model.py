@@ -148,6 +148,10 @@ class Model:
             raise InputError(
                 "the dispersion `frf` stands for all its uncertainty; remove its distributions"
             )
+        if part.modal.loose:
+            raise InputError(
+                "it is free and has no mass, so it has no FRFs; use another dispersion"
+            )
         if not self.frequencies[0] and not part.modal.stiffness.all():
             raise InputError("it is free, so it has no FRF at 0 Hz; start `frequencies` above zero")
         matrix = part.receptance(2 * np.pi * self.frequencies, points)[:, :, 0].transpose(2, 0, 1)
@@ -181,14 +185,11 @@ def _modal_part(settings: Substructure, reduced: Reduced, points: Sequence[Point
     )
     part = ModalPart(modal, Independent.of(properties), reduced.estimated | given, mesh, places)
     nominal = part.draw()
+    diagonals = nominal.viscous, nominal.structural
     damped: list[Any] = [
         len(modal.viscous),
         len(modal.structural),
-        *(
-            np.count_nonzero(each)
-            for each in (nominal.viscous, nominal.structural)
-            if each.ndim == 2
-        ),
+        *map(np.count_nonzero, diagonals),
     ]
     sizes: dict[str, Any] = {
         "mass": np.count_nonzero(modal.mass),
@@ -196,7 +197,7 @@ def _modal_part(settings: Substructure, reduced: Reduced, points: Sequence[Point
         "damping": min(filter(None, damped), default=0),
     }
     for name, dispersion in part.dispersion.items():
-        if sizes[name] or name == "damping":
+        if sizes[name] or name == "damping" or modal.loose == len(modal.mass):
             check_dispersion(dispersion, int(sizes[name]), name)
     return part
 

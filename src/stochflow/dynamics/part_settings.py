@@ -96,7 +96,10 @@ class Substructure(TableFormat):
     stiffness: Matrix | None = Field(
         None, description="Matrix Market, Harwell-Boeing, MATLAB, npz, npy or CSV."
     )
-    mass: Matrix | None = Field(None, description="It may be singular.")
+    mass: Matrix | None = Field(
+        None,
+        description="It may be singular. Of one dof, it may be a distribution, as may `stiffness`.",
+    )
     fixed: OneOrMore[Count] | None = Field(
         None, description="Degrees of freedom of the matrices that do not move."
     )
@@ -142,6 +145,13 @@ class Substructure(TableFormat):
         if not isinstance(value, dict):
             return value
         value = dict(value)
+        for key in "stiffness", "mass":
+            if (
+                isinstance(law := value.get(key), dict)
+                and _is_law(law)
+                and not value.get(f"{key}_scale")
+            ):
+                value |= {key: 1, f"{key}_scale": law}
         if _is_number(bare := value.get("dispersion")):
             is_measured = value.get("frf") or value.get("specimens")
             value["dispersion"] = dict.fromkeys(
@@ -167,7 +177,7 @@ class Substructure(TableFormat):
         sources = [
             key for key in ("beam", "rod", "stiffness", "frf", "specimens") if getattr(self, key)
         ]
-        if len(sources) != 1 and not (self.mass and not sources):
+        if len(sources) != 1 and (sources or not (self.mass or self.damping_matrix)):
             raise ValueError(
                 "give one of `beam`, `rod`, `stiffness` with `mass`, `frf` and `specimens`"
             )

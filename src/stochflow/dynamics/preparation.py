@@ -22,6 +22,7 @@ from stochflow.numerics.distributions import Independent
 # Radians of a wave per element, for an error in frequency of about 10⁻⁴.
 WAVE_PER_ELEMENT = {"beam": 0.5, "rod": 0.05}
 FEWEST_ELEMENTS, FEWEST_LOADED_WITHIN, MOST_ELEMENTS = 20, 200, 1000
+ELEMENTS_PER_SPAN, MOST_FOR_SPANS = 2.5, 100
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,9 @@ def reduce_member(
         raise InputError(
             "its mesh is chosen for you, so a bare `dof` means nothing; give `at`, or `elements`"
         )
-    # A force within a rod puts a kink in it, which linear elements follow slowly.
-    is_kinked = mesh.kind == "rod" and any(
-        point.at not in (0, means["length"][0]) for point in points
-    )
     needed = ceil((MARGIN * top / rate) ** (1 / mesh.per_node) / waves)
     mesh = replace(
-        mesh,
-        elements=member.elements
-        or max(needed, FEWEST_LOADED_WITHIN if is_kinked else FEWEST_ELEMENTS),
+        mesh, elements=member.elements or max(needed, _fewest_elements(part, member, points))
     )
     if mesh.elements > MOST_ELEMENTS:
         raise InputError(
@@ -70,6 +65,17 @@ def reduce_member(
     modal = reduce(mesh.matrices(), 3.0**mesh.per_node, fixed=mesh.held(*member.ends))
     reach = inf if member.elements else rate * (waves * mesh.elements) ** mesh.per_node
     return _truncated(Reduced(modal, mesh.size, mesh.elements, reach, {}), part, rate)
+
+
+def _fewest_elements(part: Substructure, member: Member, points: Sequence[Point]) -> int:
+    """Elements follow a force within them poorly: a rod's kink, or a beam's short span."""
+    laws = [member.length, *(point.at for point in points)]
+    length, *places = (Independent.of({"x": law}).means["x"] for law in laws)
+    if part.rod:
+        return FEWEST_LOADED_WITHIN if set(places) - {0, length} else FEWEST_ELEMENTS
+    held = [place for place, end in zip((0, length), member.ends, strict=True) if end != "free"]
+    spans = np.diff(np.unique(np.round(np.divide([*places, *held], length), 6)))
+    return int(np.clip(ELEMENTS_PER_SPAN / spans.min(initial=1), FEWEST_ELEMENTS, MOST_FOR_SPANS))
 
 
 def reduce_matrices(part: Substructure, points: Sequence[Point], top: float) -> Reduced:
@@ -118,9 +124,9 @@ def _truncated(reduced: Reduced, part: Substructure, rate: float) -> Reduced:
     modal, count = reduced.modal, part.modes
     if not count or count >= len(modal.frequencies):
         return reduced
-    if count < (rigid := np.count_nonzero(modal.stiffness == 0)):
+    if count < (rigid := np.count_nonzero(modal.frequencies == 0)):
         raise InputError(f"it has {rigid} rigid-body modes, which `modes` must include; raise it")
-    kept = slice(None if part.residual else count)
+    kept = slice(None if part.residual or modal.loose else count)
     mass = np.where(np.arange(len(modal.mass)) < count, modal.mass, 0)
     shapes, viscous, structural = (
         each[:, kept] for each in (modal.shapes, modal.viscous, modal.structural)

@@ -18,6 +18,7 @@ from stochflow.numerics.arrays import Array, ratio
 from stochflow.numerics.resampling import Mapper, Streams
 
 EXPLAINED_DRAWS, PROBED_VALUES, PROBED_DRAWS = 512, 1_000_000, 2000
+EXPLAINED_COUPLINGS, FEWEST_EXPLAINED = 5000, 64
 MODE_DRAWS, MODE_DRAWS_PER_BLOCK, MOST_MODE_SIZE = 200, 10, 800
 
 
@@ -44,13 +45,12 @@ class Sampling:
 
     def _blocks(self) -> Iterable[Draws]:
         size, draws = self.assembly.block_size, self.settings["draws"]
-        if not any(part.is_random for part in self.assembly.parts):
+        if not (random := sum(part.is_random for part in self.assembly.parts)):
             return [Draws(abs(self.nominal)[None])]
+        explained = np.clip(EXPLAINED_COUPLINGS // random, FEWEST_EXPLAINED, EXPLAINED_DRAWS)
 
         def block(number: int) -> Draws:
-            found = self.assembly.sample(
-                size, self._rngs(2 * number), number * size < EXPLAINED_DRAWS
-            )
+            found = self.assembly.sample(size, self._rngs(2 * number), number * size < explained)
             return Draws(found.magnitudes[: draws - number * size], found.changes, found.scatter)
 
         return self.mapper(block, ceil(draws / size))
@@ -59,7 +59,12 @@ class Sampling:
         frequencies = self.model.frequencies
         if wanted := self.settings["probes"]:
             return np.unique(abs(frequencies - np.array(wanted)[:, None]).argmin(axis=1))
-        return np.sort(summits(abs(self.nominal[0]))[:3])
+        moving = abs(self.nominal[self.nominal.any(axis=1).argmax()])
+        left, found = summits(moving), list[int]()
+        while len(left) and len(found) < 3:  # apart, as noise splits a peak into many
+            found.append(left[0])
+            left = left[abs(frequencies[left] - frequencies[left[0]]) > 0.1 * frequencies[left[0]]]
+        return np.sort(found)
 
     def tables(self, is_gathering: bool = True) -> dict[str, dict[str, Any]]:
         """Every rank takes part, and one gathers."""

@@ -29,6 +29,8 @@ class Coupling:
     joints: Sequence[Sequence[Point]]
     loads: Sequence[tuple[Point, float]]
     outputs: Sequence[Point]
+    last: Sequence[tuple[Point, Point]] = ()
+    """Further links, which have no pivot until the others of their first part are eliminated."""
 
     @cached_property
     def links(self) -> list[tuple[Point, Point]]:
@@ -41,9 +43,12 @@ class Coupling:
             if joined.merge(first, other)
         ]
         if not links:
-            return []
+            return list(self.last)
         order = csgraph.reverse_cuthill_mckee(sparse.csr_array(_neighbours(links)), True)
-        return [links[k] for k in order]
+        places = {links[k]: place for place, k in enumerate(order)}
+        done = {part: place for link, place in places.items() for part, _ in link}
+        places |= {link: done.get(link[0][0], 0) for link in self.last}
+        return sorted(places, key=places.__getitem__)
 
     @cached_property
     def _ends(self) -> dict[int, list[tuple[int, int, int]]]:

@@ -2,7 +2,7 @@
 
 Mode j has the stiffness kⱼ and the mass mⱼ, scaled so that kⱼ + s mⱼ = 1 for a shift s. A
 rigid-body mode has kⱼ = 0 and a massless one mⱼ = 0, so free parts and singular masses need no
-other care.
+other care. A loose mode has neither, as when a bare spring moves as a whole. Those come last.
 """
 
 from dataclasses import dataclass
@@ -12,10 +12,11 @@ import numpy as np
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 
-ROUNDING, EXPORT_ROUNDING, MASSLESS = 4e-15, 1e-6, 1e-13
+ROUNDING, EXPORT_ROUNDING, MASSLESS = 4e-15, 5e-6, 1e-13
+MOST_RIGID, CLEAR_GAP = 6, 30
 NOT_DEFINITE = (
     "its stiffness is indefinite, or some motion meets neither stiffness nor mass; check the "
-    "signs, and give a free spring its small mass"
+    "signs, and export it with all digits"
 )
 
 
@@ -31,6 +32,10 @@ class Modal:
     structural: Array
     trusted: float
     """The circular frequency up to which no mode is missing."""
+
+    @property
+    def loose(self) -> int:
+        return int(np.count_nonzero((self.stiffness == 0) & (self.mass == 0)))
 
     @property
     def frequencies(self) -> Array:
@@ -49,16 +54,30 @@ def diagonalize(stiffness: Array, mass: Array, shift: float) -> tuple[Array, Arr
 
 
 def cleaned(stiffness: Array, mass: Array, gross: Array) -> tuple[Array, Array]:
-    """With rounding errors made zero. `gross` is |φ|ᵀ |K| |φ|, whose terms cancel in φᵀKφ.
-
-    A matrix exported with few digits has rigid-body modes of slightly negative stiffness.
-    """
+    """With rounding errors made zero. `gross` is |φ|ᵀ |K| |φ|, whose terms cancel in φᵀKφ."""
     if np.any(stiffness < -EXPORT_ROUNDING * gross - 1e-12):
         raise InputError("its stiffness is indefinite; check the signs, and any preload")
     if mass.min() < -EXPORT_ROUNDING * abs(mass).max():
         raise InputError("its mass is indefinite; check the signs")
-    is_rigid = stiffness <= np.maximum(ROUNDING * (gross + len(mass)), -10 * stiffness.min())
-    return np.where(is_rigid, 0, stiffness), np.where(mass > MASSLESS * mass.max(), mass, 0)
+    mass = np.where(mass > MASSLESS * mass.max(), mass, 0)
+    noise = ROUNDING * (gross + len(mass))
+    is_rigid = stiffness <= noise
+    if np.any(stiffness < -noise):
+        is_rigid[: _blurred_rigid_modes(stiffness[mass > 0] / mass[mass > 0])] = True
+    return np.where(is_rigid, 0, stiffness), mass
+
+
+def _blurred_rigid_modes(squares: Array) -> int:
+    """An export with few digits scatters them about zero, below a gap in the spectrum."""
+    blur, fewest = -squares[0], np.count_nonzero(squares <= 0)
+    most = max(fewest, np.count_nonzero(squares[:MOST_RIGID] < CLEAR_GAP**2 * blur))
+    gaps = (np.append(squares[1:], np.inf) / np.maximum(squares, blur))[fewest - 1 : most]
+    if gaps.max() < CLEAR_GAP:
+        raise InputError(
+            "its stiffness is indefinite, or has too few digits to tell rigid-body modes from the "
+            "others; check the signs, and export it with all digits"
+        )
+    return int(fewest + gaps.argmax())
 
 
 def damping_factor(projected: Array, name: str) -> Array:

@@ -1,7 +1,7 @@
 """Uncertain parts, which give samples of their receptance between their points."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,56 +9,12 @@ import numpy as np
 from stochflow.dynamics.methods.dispersion import germ, random_diagonal
 from stochflow.dynamics.methods.members import Mesh
 from stochflow.dynamics.methods.modal import Modal, diagonalize
+from stochflow.dynamics.methods.receptance import Sample
 from stochflow.dynamics.methods.takagi import RandomReceptance
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.distributions import Independent
 
 Rng = np.random.Generator | None
-VALUES_PER_SOLVE = 500_000
-
-
-@dataclass(frozen=True)
-class Sample:
-    """Draws of a part's modes. Each array has a first axis of draws, which may be one for all."""
-
-    stiffness: Array
-    mass: Array
-    shapes: Array
-    viscous: Array
-    """A diagonal, or a matrix."""
-    structural: Array
-
-    def receptance(self, omega: Array, columns: int) -> Array:
-        """Shape (points, columns, draws, frequencies): the forces are at the first points."""
-        shapes, size = self.shapes, self.shapes.shape[-1]
-        if self.viscous.ndim == self.structural.ndim == 2:
-            loss = self.viscous[..., None] * omega + self.structural[..., None]
-            spring = self.stiffness[..., None] - self.mass[..., None] * omega**2
-            flexibility = np.reciprocal(spring + 1j * loss).view(float)
-            pairs = (shapes[:, :, None] * shapes[:, None, :columns]).reshape(len(shapes), -1, size)
-            found: Array = (pairs @ flexibility).view(complex)
-            return found.reshape(len(found), -1, columns, len(omega)).transpose(1, 2, 0, 3)
-        arrays = np.broadcast_arrays(
-            *(
-                _as_matrices(each)
-                for each in (self.stiffness, self.mass, self.viscous, self.structural)
-            )
-        )
-        count = max(len(arrays[0]), len(shapes))
-        found = np.empty((count, len(omega), shapes.shape[1], columns), complex)
-        for draw, start in np.ndindex(
-            count, -(-len(omega) // (step := VALUES_PER_SOLVE // size**2 + 1))
-        ):
-            k, m, c, d, rows = (each[draw % len(each)] for each in (*arrays, shapes))
-            w = omega[start * step : (start + 1) * step, None, None]
-            found[draw, start * step : (start + 1) * step] = rows @ np.linalg.solve(
-                k - w**2 * m + 1j * (w * c + d), rows[:columns].T
-            )
-        return found.transpose(2, 3, 0, 1)
-
-
-def _as_matrices(values: Array) -> Array:
-    return values if values.ndim == 3 else values[..., None] * np.eye(values.shape[1])
 
 
 @dataclass(frozen=True)
@@ -79,12 +35,22 @@ class ModalPart:
     def is_random(self) -> bool:
         return bool(self.properties.marginals) or any(self.dispersion.values())
 
+    @property
+    def points(self) -> int:
+        return len(self.places) or len(self.modal.shapes)
+
     @cached_property
     def nominal(self) -> dict[str, Array]:
         return {name: np.array([value]) for name, value in self.properties.means.items()}
 
     def receptance(self, omega: Array, columns: int, count: int = 1, rng: Rng = None) -> Array:
-        return self.draw(count, rng).receptance(omega, columns)
+        """A loose mode is held by a unit spring, and is a point of its own before the others."""
+        sample = self.draw(count, rng)
+        if loose := self.modal.loose:
+            rows = np.eye(len(self.modal.mass))[-loose:]
+            shapes = np.hstack([np.tile(rows, (len(sample.shapes), 1, 1)), sample.shapes])
+            sample = replace(sample, stiffness=sample.stiffness + rows.sum(axis=0), shapes=shapes)
+        return sample.receptance(omega, columns)
 
     def draw(self, count: int = 1, rng: Rng = None) -> Sample:
         """Without a generator, the nominal part, whose properties have their means."""
@@ -108,10 +74,13 @@ class ModalPart:
         viscous = 2 * value("damping") * np.sqrt(stiffness * mass)
         viscous = viscous + value("rayleigh_mass") * mass + value("rayleigh_stiffness") * stiffness
         diagonals = viscous, value("loss_factor") * stiffness
-        damping = (
-            self._damping(*each, count, rng) for each in zip(diagonals, factors, strict=True)
-        )
-        return Sample(stiffness, mass, shapes, *damping)
+        if rng and (dispersion := self.dispersion.get("damping")):
+            factors = [
+                _dispersed_damping(*each, dispersion, count, rng)
+                for each in zip(diagonals, factors, strict=True)
+            ]
+            diagonals = (np.zeros_like(mass),) * 2
+        return Sample(stiffness, mass, shapes, *diagonals, *factors)
 
     def _shapes(self, values: dict[str, Array]) -> Array:
         if not self.mesh:
@@ -125,20 +94,30 @@ class ModalPart:
         return np.stack(np.broadcast_arrays(*rows), axis=1)
 
     def _dispersed(self, count: int, rng: np.random.Generator) -> tuple[Array, Array, Array]:
-        modal = self.modal
-        matrices = (
-            random_diagonal(vars(modal)[name], self.dispersion.get(name, 0), count, rng)
-            for name in ("stiffness", "mass")
+        modal, loose = self.modal, self.modal.loose
+        live = slice(len(modal.mass) - loose)
+        stiffness, mass = (
+            random_diagonal(diagonal[live], self.dispersion.get(name, 0), count, rng)
+            for name, diagonal in [("stiffness", modal.stiffness), ("mass", modal.mass)]
         )
-        stiffness, mass, turn = diagonalize(next(matrices), next(matrices), modal.shift)
-        return stiffness.clip(0) * (modal.stiffness > 0), mass.clip(0) * (modal.mass > 0), turn
+        stiffness, mass, within = diagonalize(stiffness, mass, modal.shift)
+        turn = np.tile(np.eye(len(modal.mass)), (count, 1, 1))
+        turn[:, live, live] = within
+        stiffness, mass = (np.pad(each.clip(0), [(0, 0), (0, loose)]) for each in (stiffness, mass))
+        return stiffness * (modal.stiffness > 0), mass * (modal.mass > 0), turn
 
-    def _damping(self, diagonal: Array, factor: Array, count: int, rng: Rng) -> Array:
-        dispersion = self.dispersion.get("damping", 0)
-        if not (rng and dispersion):
-            return _as_matrices(diagonal) + factor.mT @ factor if factor.size else diagonal
-        given = factor.mT @ germ(factor.shape[1], dispersion, count, rng) @ factor
-        return np.asarray(given + random_diagonal(diagonal, dispersion, count, rng))
+
+def _dispersed_damping(
+    diagonal: Array, factor: Array, dispersion: float, count: int, rng: np.random.Generator
+) -> Array:
+    """A factor of the sum of both dampings, each with its own G."""
+    roots = np.sqrt(diagonal)[:, None] * np.eye(diagonal.shape[1])[diagonal.any(axis=0)]
+    return np.hstack(
+        [
+            np.linalg.cholesky(germ(each.shape[1], dispersion, count, rng)).mT @ each
+            for each in (factor, roots)
+        ]
+    )
 
 
 @dataclass(frozen=True)

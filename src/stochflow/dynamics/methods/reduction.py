@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -11,7 +12,9 @@ from scipy.sparse import csgraph
 from scipy.sparse import linalg as sparse_linalg
 
 from stochflow.dynamics.methods.modal import (
+    MASSLESS,
     NOT_DEFINITE,
+    ROUNDING,
     Modal,
     cleaned,
     damping_factor,
@@ -23,7 +26,7 @@ from stochflow.numerics.arrays import Array
 Matrix = Any
 Solve = Callable[[Array], Array]
 KEPT_WHOLE, MOST_DENSE, FEWEST_MODES, MOST_MODES = 200, 3000, 20, 1000
-MARGIN = 2.0
+MARGIN, LAST_ROUND = 2.0, 2
 BAND_BYTES = 1.1e9
 
 
@@ -50,7 +53,7 @@ def reduce(
     `top`, or else the number given, and the residual flexibility at those points.
     """
     size = matrices.stiffness.shape[0]
-    is_free = (matrices.stiffness.diagonal() != 0) | (matrices.mass.diagonal() != 0)
+    is_free = np.any([each.diagonal() for each in vars(matrices).values() if each is not None], 0)
     is_free[list(fixed)] = False
     if not len(free := np.flatnonzero(is_free)):
         raise InputError("none of its degrees of freedom is free; fix fewer")
@@ -59,20 +62,20 @@ def reduce(
         for each in vars(matrices).values()
     )
     assert stiffness is not None and mass is not None  # noqa: PT018
-    shift = max(top**2, 1e-10 * stiffness.trace() / mass.trace() if mass.trace() > 0 else 0)
+    shift = _shift(stiffness.diagonal(), mass.diagonal(), top)
     dampers = [each for each in (viscous, structural) if each is not None]
     basis: Matrix = sparse.eye_array(len(free), format="csr")
-    trusted = inf
+    loose, trusted = np.zeros((len(free), 0)), inf
     if points is not None and len(free) > max(KEPT_WHOLE, 3 * (modes or 0)):
         loaded = np.flatnonzero(np.isin(free, points))
         basis, trusted = _low_basis(stiffness, mass, dampers, shift, loaded, MARGIN * top, modes)
     elif len(free) > MOST_DENSE:
         raise InputError(f"all modes can be kept of up to {MOST_DENSE:,} dof; lower `modes`")
-    projected = [sparse.csr_array(basis.T @ (each @ basis)).toarray() for each in (stiffness, mass)]
-    _, masses, vectors = diagonalize(projected[0], projected[1], shift)
-    shapes = basis @ vectors
-    gross = np.sum(abs(shapes) * (abs(stiffness) @ abs(shapes)), axis=0)
-    stiffnesses, masses = cleaned(np.sum(shapes * (stiffness @ shapes), axis=0), masses, gross)
+    elif np.any(mass.diagonal() == 0):
+        basis, loose = _split_loose(stiffness, mass, dampers, shift)
+    stiffnesses, masses, shapes = _modes_within(basis, stiffness, mass, shift)
+    stiffnesses, masses = (np.pad(each, (0, loose.shape[1])) for each in (stiffnesses, masses))
+    shapes = np.hstack([shapes, loose])
     factors = [
         np.zeros((0, len(masses)))
         if each is None
@@ -82,6 +85,42 @@ def reduce(
     everywhere = np.zeros((size, len(masses)))
     everywhere[free] = shapes
     return Modal(stiffnesses, masses, shift, everywhere, factors[0], factors[1], trusted)
+
+
+def _shift(stiffness: Array, mass: Array, top: float) -> float:
+    """Near the band, and within reach of the diagonals. Their median ignores penalty springs."""
+    if not (has_both := (stiffness > 0) & (mass > 0)).any():
+        return top**2 or 1.0
+    typical = np.quantile(stiffness[has_both] / mass[has_both], 0.5, method="lower")
+    return float(np.clip(top**2, 1e-10 * typical, typical))
+
+
+def _split_loose(
+    stiffness: Matrix, mass: Matrix, dampers: list[Matrix], shift: float
+) -> tuple[Array, Array]:
+    """A basis of the motions that meet stiffness or mass, and one of those that meet neither."""
+    sizes = abs((stiffness + shift * mass).diagonal())
+    damped = sum(abs(each.diagonal()) for each in dampers) * shift**0.5
+    scales = np.diag(np.where(sizes > 0, sizes, damped) ** -0.5)
+    has_mass = mass.diagonal() != 0
+    massless = scales[:, ~has_mass]
+    values, vectors = np.linalg.eigh(massless.T @ (stiffness @ massless))
+    turned, is_loose = massless @ vectors, abs(values) < ROUNDING * len(values)
+    if not is_loose.any():
+        return scales, turned[:, :0]
+    return np.hstack([scales[:, has_mass], turned[:, ~is_loose]]), turned[:, is_loose]
+
+
+def _modes_within(
+    basis: Matrix, stiffness: Matrix, mass: Matrix, shift: float
+) -> tuple[Array, Array, Array]:
+    if not basis.shape[1]:
+        return np.zeros(0), np.zeros(0), basis
+    projected = [sparse.csr_array(basis.T @ (each @ basis)).toarray() for each in (stiffness, mass)]
+    _, masses, vectors = diagonalize(projected[0], projected[1], shift)
+    shapes = basis @ vectors
+    gross = np.sum(abs(shapes) * (abs(stiffness) @ abs(shapes)), axis=0)
+    return *cleaned(np.sum(shapes * (stiffness @ shapes), axis=0), masses, gross), shapes
 
 
 def _low_basis(
@@ -122,27 +161,44 @@ def _is_semidefinite(mass: Matrix) -> bool:
 def _low_modes(
     mass: Matrix, shifted: Matrix, solve: Solve, shift: float, cutoff: float, modes: int | None
 ) -> tuple[Array, float]:
-    """Lanczos' method on M x = m (K + sM) x, whose inner product is definite even if M is not."""
-    size, with_mass = mass.shape[0], int(np.count_nonzero(mass.diagonal()))
-    most, count = min(with_mass, size - 1), modes or FEWEST_MODES
-    inverse = sparse_linalg.LinearOperator(mass.shape, solve, dtype=float)  # type: ignore[call-overload]
-    start = np.random.default_rng(0).standard_normal(size)
-    while count := min(count, most):
-        try:
-            masses, vectors = sparse_linalg.eigsh(
-                mass, count, shifted, Minv=inverse, which="LA", v0=start, tol=1e-10
-            )
-        except sparse_linalg.ArpackError as error:
-            raise ConvergenceError(f"its modes were not found ({error}); set `modes`") from None
-        reached = np.sqrt(max(1 / max(masses.min(), 1e-300) - shift, 0))
-        if count == most or modes or reached >= cutoff:
-            return vectors, inf if count == most else reached
-        if count == MOST_MODES:
+    """In rounds, until one finds nothing that is wanted: a single one can miss repeated modes."""
+    most = min(int(np.count_nonzero(mass.diagonal())), mass.shape[0] - 1)
+    found, squares, count = np.zeros((mass.shape[0], 0)), np.zeros(0), modes or FEWEST_MODES
+    while count := min(count, most - len(squares)):
+        masses, vectors = _lanczos(mass, shifted, solve, found, count)
+        has_mass = masses > MASSLESS / (shift + squares.min(initial=inf))
+        if not len(new := (1 / masses[has_mass] - shift).clip(0)):
+            break
+        if len(squares) and new.min() >= (
+            np.sort(squares)[:modes][-1] * (1 - 1e-8) if modes else cutoff**2
+        ):
+            return found, float(np.sqrt(new.min()))
+        found, squares = np.hstack([found, vectors[:, has_mass]]), np.append(squares, new)
+        if not modes and np.count_nonzero(squares < cutoff**2) > MOST_MODES:
             raise InputError(
                 f"it has over {MOST_MODES:,} modes below twice the top frequency; lower that"
             )
-        count = min(int(count * np.clip(1.3 * cutoff / (reached + 1e-300), 1.5, 4)), MOST_MODES)
-    return np.zeros((size, 0)), inf
+        short = 0 if modes else cutoff / (np.sqrt(new.max()) + 1e-300)
+        growth = np.clip(1.3 * short - 1, 0.5, 3) if short > 1 else 0
+        count = max(min(int(len(squares) * growth), MOST_MODES + 1 - len(squares)), LAST_ROUND)
+    return found, inf
+
+
+def _lanczos(
+    mass: Matrix, shifted: Matrix, solve: Solve, known: Array, count: int
+) -> tuple[Array, Array]:
+    """The largest m of M x = m (K + sM) x but for the known x. M need not be definite."""
+    inertia = mass @ known
+    inertia /= np.sqrt(np.sum(known * inertia, axis=0))
+    operator: Any = partial(sparse_linalg.LinearOperator, mass.shape, dtype=float)
+    rest = operator(lambda x: mass @ x - inertia @ (x @ inertia))
+    start = np.random.default_rng(known.shape[1]).standard_normal(len(known))
+    try:
+        return sparse_linalg.eigsh(
+            rest, count, shifted, Minv=operator(solve), which="LA", v0=start, tol=1e-10
+        )
+    except sparse_linalg.ArpackError as error:
+        raise ConvergenceError(f"its modes were not found ({error}); set `modes`") from None
 
 
 def _orthonormal(vectors: Array, basis: Array, product: Matrix) -> Array:
