@@ -75,3 +75,18 @@ studies:
     observed: length
     bias: {uniform: [-0.005, 0.005]}
     truth: {m: 3.8, log_c: -22.6204, bias: 0.002, noise: 0.0005}
+
+  # A mass somewhere on a cantilever whose mass and stiffness are random matrices.
+  cantilever:
+    kind: dynamics
+    substructures:
+      arm:
+        beam: {length: 1, E: 70e9, density: 2700, radius: 0.015, ends: [clamped, free]}
+        damping: 0.02
+        dispersion: 0.2
+      block: {mass: {normal: [0.5, 0.02]}}
+    joints: [[{part: arm, at: {uniform: [0.6, 0.7]}}, {part: block}]]
+    loads: [{part: arm, at: 1}]
+    outputs: [{part: arm, at: 1, name: tip}]
+    frequencies: {start: 1, stop: 400, step: 1}
+    draws: 500

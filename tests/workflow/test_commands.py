@@ -13,6 +13,7 @@ from scipy import stats
         ("field", "chain", "realizations", 200),
         ("homogenization", "alloy", "specimens", 36),
         ("deconvolution", "nights", "episodes", 3),
+        ("dynamics", "frame_by_frfs", "response", 300),
         ("propagation", "ishigami", "samples", 2048),
         ("surrogate", "queue", "predictions", 10),
         ("calibration", "crack", "samples", 10_000),

@@ -39,7 +39,7 @@ def test_tables_ranks_and_a_mistake_that_costs_no_result(project):
     assert "it has no dof 3" in project.run(succeeds=False).splitlines()[-1]
     assert project.stamps() == before
     project.configure(**STUDY)
-    project.run("--cores", 1, "--", "results/study/response.parquet")
+    project.make("response", cores=1)
     assert "on 1 ranks" in (project.folder / "results/study/logs/sample_response.log").read_text()
     pd.testing.assert_frame_equal(project.table("response"), response, check_exact=True)
     (project.folder / "my k.npy").unlink()
