@@ -141,6 +141,9 @@ class Figures:
                     label=f" {plain(part, 16)}",
                 )
             axis.set(xlabel=FREQUENCY, yscale="linear" if group is level else "log", xmargin=0)
+            axis.set_ylim(
+                np.multiply(axis.get_ylim(), [0.9, 1.1])
+            )  # a level curve may be exactly so
         axes[0].set(ylabel="Dispersion of the FRFs")
         legend_above(figure, *axes)
         return figure
