@@ -16,7 +16,7 @@ from stochflow.calibration.methods.problem import regression
 from stochflow.errors import ConvergenceError, InputError
 from stochflow.examples.crack_growth import length
 
-X, CYCLES = np.linspace(0, 1, 12), 100 * np.arange(1, 25)
+X, LONG, CYCLES = np.linspace(0, 1, 12), np.linspace(0.1, 5, 30), 100 * np.arange(1, 25)
 CRACK_BOX = np.array([[3.3, np.log(5e-11), -0.005, 5e-5], [4.3, np.log(5e-10), 0.005, 0.002]])
 
 
@@ -78,6 +78,38 @@ def test_two_narrow_modes_get_their_weights(most_runs, rng):
     assert problem.runs <= most_runs
 
 
+def test_a_frequency_is_found_within_the_runs_of_a_program():
+    """Each of some 150 false peaks is as easy to climb as the true one."""
+    were_cut_short = []
+    for rng in map(np.random.default_rng, range(10)):
+        t, truth = np.sort(rng.uniform(0, 10, 60)), rng.uniform(5, 95)
+        readings = rng.normal(np.sin(truth * t), 0.2)
+        problem = regression(
+            lambda w, t=t: np.sin(w * t), {"w": between(0, 100)}, readings, most_runs=8000
+        )
+        posterior = adaptive(problem, 400, rng)
+        assert posterior.values[:, 0].mean() == pytest.approx(truth, abs=0.03)
+        were_cut_short.append(posterior.diagnostics["search_cut_short"])
+    assert any(were_cut_short)
+
+
+def test_chains_that_agree_on_one_of_two_modes_are_refused(rng):
+    readings = rng.normal(4 * LONG, 0.01)
+    priors = {"a": {"normal": [1, 2]}}
+    problem = regression(lambda a: a**2 * LONG, priors, readings, most_runs=300_000)
+    with pytest.raises(ConvergenceError, match=r"all missed a mode near a = -?2,"):
+        marginal(problem, 400, rng)
+
+
+def test_samples_are_worth_what_the_report_asks_for():
+    """Far in a prior's tail, the weights overstate what the worst mean is worth."""
+    priors = {"a": {"normal": [0, 0.1]}, "b": between(0, 1)}
+    for rng in map(np.random.default_rng, range(6)):
+        readings = 50 * LONG + 1.008
+        problem = regression(lambda a, b: a * LONG + b, priors, readings, 0.01, most_runs=20_000)
+        assert adaptive(problem, 1000, rng).effective >= 200
+
+
 def test_a_thin_curved_ridge_is_covered_from_end_to_end(rng):
     """With a b = 2 and flat priors, ln a is uniform."""
     problem = regression(lambda a, b: a * b * X, dict.fromkeys("ab", between(0, 10)), 2 * X, 1e-4)
@@ -121,6 +153,13 @@ def test_data_beyond_the_prior_press_on_its_edge(rng):
         regression(lambda a: a, {"a": between(0, 1)}, np.array([11.0]), 0.01), 4000, rng
     ).values
     assert np.mean(1 - values) == pytest.approx(0.01**2 / 10, rel=0.08)
+
+
+@pytest.mark.parametrize(("unit", "noise"), [(1, 1e-12), (1e12, None)])
+def test_a_misfit_beyond_all_precision_is_named(unit, noise, rng):
+    problem = regression(lambda a: unit * a * X, {"a": between(1, 2)}, rng.normal(X, 0.1), noise)
+    with pytest.raises(InputError, match=r"rule the data out: .* times the noise"):
+        adaptive(problem, 1000, rng)
 
 
 def test_the_truth_has_uniform_ranks_on_the_crack_model(rng):

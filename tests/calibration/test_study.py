@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from stochflow.calibration.example import TABLES, table_text
+from stochflow.calibration.findings import prior_checks
 from stochflow.calibration.fits import plan_fits
 from stochflow.calibration.specimens import read_specimens
 from stochflow.config import read_config, validate_config
@@ -81,6 +82,16 @@ def test_the_end_of_each_specimen_is_held_out(fits):
 def test_mistakes_are_named(fits, keys, message):
     with pytest.raises(InputError, match=message):
         fits(**keys)
+
+
+def test_every_prior_that_holds_the_fit_back_is_named():
+    rows = [
+        {"parameter": name, "pile": pile, "edge": edge, "prior_tail": 0.5}
+        for name, pile, edge in [("a", 1.9, 100), ("b", 2.1, 0), ("c", 1, 5)]
+    ]
+    (check,) = prior_checks({"parameters": rows, "at_floor": [], "correlation_lengths": []})
+    assert not check.passed
+    assert "(`b` at 0, `a` at 100)" in check.advice
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -42,9 +42,8 @@ def _beats_mean(fit: Fit, expected: Array) -> float | None:
 def _solve(study: Calibration, fit: Fit, problem: Problem, rng: np.random.Generator) -> Fitted:
     method, prior, most = study.settings.method, fit.likelihood.prior, problem.most_runs
     polishing = min(2 * POLISHING_STEPS * (problem.space.size + 3), most // 10)
-    problem.most_runs -= prediction_runs(len(fit.likelihood.readings), most) + polishing
-    posterior = study.sampler(method)(problem, study.step.settings["draws"], rng)
-    problem.most_runs = most
+    with problem.sparing(prediction_runs(len(fit.likelihood.readings), most) + polishing):
+        posterior = study.sampler(method)(problem, study.step.settings["draws"], rng)
     prediction = predict(problem, posterior.values, rng)
     is_informal = method == "glue" and study.settings.likelihood != "formal"
     model = quantile_grid(prediction.expected)
@@ -53,7 +52,7 @@ def _solve(study: Calibration, fit: Fit, problem: Problem, rng: np.random.Genera
     curves |= {f"{name}@{k}": row for name, grid in grids.items() for k, row in enumerate(grid)}
     samples = dict(zip(prior.names, np.ascontiguousarray(posterior.values.T), strict=True))
     for name in {each.noise: 0 for each in fit.likelihood.series if each.noise not in samples}:
-        samples[name] = np.full(len(posterior.values), prior.constants[name])
+        samples[name] = np.full(len(posterior.values), prior.constants[name], float)
     diagnostics = {
         "specimen": fit.specimens[0].label if len(study.fits) > 1 else "",
         "runs": problem.runs,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.calibration.methods.edges import LEAST_TAIL, MOST_PILE
-from stochflow.calibration.methods.problem import ENOUGH_DRAWS
+from stochflow.calibration.methods.problem import least_effective
 from stochflow.calibration.results import series_of
 from stochflow.runtime.columns import Columns
 from stochflow.runtime.report import Check
@@ -16,7 +16,7 @@ from stochflow.runtime.tables import read_columns, read_notes, read_rows
 
 Findings = dict[str, Any]
 Settings = Mapping[str, Any]
-NEGLIGIBLE_NOISE = 1e-6
+NEGLIGIBLE_NOISE, MOST_PILED = 1e-6, 5
 
 
 def _finite(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,14 +102,15 @@ def prior_checks(findings: Findings) -> list[Check]:
     # A correlation length at either edge is still a sound noise: independent, or a walk.
     exempt = {*findings["at_floor"], *findings["correlation_lengths"]}
     rows = [row for row in findings["parameters"] if row["parameter"] not in exempt]
-    piled = max(rows, key=lambda row: row["pile"])
+    piled, *others = sorted(rows, key=lambda row: -row["pile"])
     rare = min(rows, key=lambda row: row["prior_tail"])
     checks = []
     if piled["edge"] is not None:
+        named = [piled, *(row for row in others if row["pile"] > MOST_PILE)][:MOST_PILED]
+        edges = ", ".join(f"`{row['parameter']}` at {row['edge']:.4g}" for row in named)
         advice = (
-            f"The posterior of `{piled['parameter']}` is piled against its prior's edge at "
-            f"{piled['edge']:.4g}, so the prior may rule the data out. Unless that limit is "
-            "physical, widen it."
+            f"The posterior is piled against its prior's edge ({edges}), so the prior may rule the "
+            "data out. Unless such a limit is physical, widen it."
         )
         checks.append(Check("Mass piled against a prior's edge", piled["pile"], MOST_PILE, advice))
     if rare["prior_tail"] != 0.5:
@@ -131,12 +132,13 @@ def _skill_checks(findings: Findings) -> list[Check]:
     )
 
 
-def _noise_checks(findings: Findings) -> list[Check]:
+def _noise_checks(findings: Findings, settings: Settings) -> list[Check]:
     residuals = findings["residuals"]
     root = sqrt(residuals["count"])
+    remedy = "leave `noise` out to have it estimated" if settings["noise"] else "check the units"
     misfit = (
         "The best fit misses the data by more than the noise allows, so the intervals are too "
-        "narrow. The priors may rule the data out; if not, leave `noise` out to have it estimated."
+        f"narrow. The priors may rule the data out; if not, {remedy}."
     )
     correlated = (
         "Neighbouring residuals are alike, so the intervals are too narrow. Improve the model, or "
@@ -153,8 +155,7 @@ def _noise_checks(findings: Findings) -> list[Check]:
 
 
 def checks(findings: Findings, settings: Settings) -> list[Check]:
-    needed = min(ENOUGH_DRAWS, settings["draws"]) // 2  # copies among the samples cost up to half
-    size = findings["effective_sample_size"]
+    size, needed = findings["effective_sample_size"], least_effective(settings["draws"])
     result = [Check("Effective samples", size, needed, "Raise `max_runs`.", at_least=True)]
     result += prior_checks(findings)
     result += _skill_checks(findings)
@@ -177,4 +178,4 @@ def checks(findings: Findings, settings: Settings) -> list[Check]:
                 True,
             )
         )
-    return result + _noise_checks(findings)
+    return result + _noise_checks(findings, settings)

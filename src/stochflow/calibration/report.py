@@ -37,6 +37,8 @@ def calibration_report(findings: Findings, settings: Settings) -> Report:
 
 def _number(row: dict[str, Any], value: float) -> str:
     """To the second digit of the parameter's standard deviation."""
+    if abs(value) < 1e-9 * row["std"]:
+        return "0"
     digits = floor(log10(abs(value) or 1)) - floor(log10(row["std"] or 1)) + 2
     digits = min(max(digits, 2), 12)
     return (
@@ -61,6 +63,11 @@ def _answer(findings: Findings, settings: Settings) -> str:
     text += f", as medians with {100 * settings['level']:g}% {kind}."
     if findings["exact"]:
         text += " The model fits the data exactly: the noise is zero, to the floor of its prior."
+    if any(each.get("search_cut_short") for each in findings["fits"]):
+        text += (
+            " The search found peaks of different heights, and `max_runs` cut it short; "
+            "raise that to make sure that none was missed."
+        )
     return " ".join([text, *(each.advice for each in prior_checks(findings) if not each.passed)])
 
 

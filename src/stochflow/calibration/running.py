@@ -13,7 +13,7 @@ from stochflow.calibration.methods.glue import Glue
 from stochflow.calibration.methods.likelihood import Likelihood
 from stochflow.calibration.methods.marginal import marginal
 from stochflow.calibration.methods.metropolis import metropolis
-from stochflow.calibration.methods.problem import Posterior, Problem
+from stochflow.calibration.methods.problem import Problem, Sampler
 from stochflow.calibration.settings import Fitting
 from stochflow.calibration.specimens import read_specimens
 from stochflow.errors import InputError
@@ -27,7 +27,6 @@ from stochflow.runtime.step import Step
 
 SECONDS_PER_RUN, SECONDS_PER_OUTPUT = 1e-3, 1e-6
 """What a run must cost to be worth keeping on disk."""
-Sampler = Callable[[Problem, int, np.random.Generator], Posterior]
 
 
 def _output_places(names: Sequence[str], observed: Mapping[str, str | None], rows: int) -> Array:

@@ -12,7 +12,7 @@ from stochflow.calibration.methods.chains import Chains, Move, run_until_agreed
 from stochflow.calibration.methods.exploration import AMPLE_RUNS, around_peaks, explore, tempered
 from stochflow.calibration.methods.mixture import Mixture, fit_mixture
 from stochflow.calibration.methods.peaks import climb
-from stochflow.calibration.methods.problem import ENOUGH_DRAWS, Posterior, Problem
+from stochflow.calibration.methods.problem import ENOUGH_DRAWS, Posterior, Problem, least_effective
 from stochflow.calibration.methods.proposal import Proposal
 from stochflow.calibration.methods.weights import Weighted
 from stochflow.numerics.arrays import Array
@@ -109,8 +109,9 @@ class _Sampler:
             is_enough = drawn.effective >= min(ENOUGH_DRAWS, draws) and drawn.efficiency > least
             if is_seen and is_even and is_enough:
                 points, effective = drawn.resample(draws, self.rng)
-                values = self.problem.space.values(points)
-                return Posterior(values, effective, drawn.log_mean, drawn.diagnostics)
+                if effective >= least_effective(draws):
+                    values = self.problem.space.values(points)
+                    return Posterior(values, effective, drawn.log_mean, drawn.diagnostics)
             self.refit(drawn, MOST_COMPONENTS // 2)
             if not is_seen:
                 self.proposal = self.proposal.guarding(_around(witnesses, 8, self.rng))
@@ -131,7 +132,9 @@ def adaptive(problem: Problem, draws: int, rng: np.random.Generator) -> Posterio
         guard = Mixture.joined(
             (3, guard), (6, cloud), (1, replace(whole, factors=1.5 * whole.factors))
         )
-    return _Sampler(problem, Proposal(problem.space, guard), rng).settle(survey.cloud, draws)
+    found = _Sampler(problem, Proposal(problem.space, guard), rng).settle(survey.cloud, draws)
+    diagnostics = {**found.diagnostics, "search_cut_short": survey.is_cut_short}
+    return replace(found, diagnostics=diagnostics)
 
 
 def adaptive_near(

@@ -77,7 +77,7 @@ def run_until_agreed(
             return Posterior(values, min(effective, draws), None, diagnostics)
         steps *= 2
     state = (
-        f"R̂ is {r_hat:.3g}, above {MOST_R_HAT}" if MOST_R_HAT < r_hat < np.inf else "too few draws"
+        f"R̂ is {r_hat:.4g}, above {MOST_R_HAT}" if MOST_R_HAT < r_hat < np.inf else "too few draws"
     )
     raise ConvergenceError(
         f"the {count} chains had not converged after {problem.runs:,} model runs ({state}); "

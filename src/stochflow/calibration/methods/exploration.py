@@ -15,7 +15,7 @@ from stochflow.calibration.methods.mixture import Mixture
 from stochflow.calibration.methods.peaks import Peaks, climb
 from stochflow.calibration.methods.problem import Problem
 from stochflow.calibration.methods.weights import Weighted
-from stochflow.errors import ConvergenceError
+from stochflow.errors import ConvergenceError, InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.tempering import temper
 
@@ -25,6 +25,11 @@ AMPLE_RUNS = 200_000
 """With fewer allowed, runs are taken to be dear."""
 NEGLIGIBLE, MOST_PEAKS, REPEATS, MOST_STARTS = 12.0, 64, 4, 2048
 RIDGE_PEAKS, RIDGE_POINTS, MOST_HOPS = 10, 400, 6
+MOST_MISFIT = 1e13
+"""Of the log-likelihood. Beyond it, rounding drowns the differences between draws."""
+MOST_SCANNED = 10_000
+SHARP = 100
+"""The precision of a peak that is a tenth as wide as the prior."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class Survey:
     """Tempered particles and points along a ridge, if there are any."""
     peaks: Peaks
     is_ridge: bool
+    is_cut_short: bool
+    """Whether the limit on runs ended a search whose starts still reached different heights."""
 
 
 def around_peaks(peaks: Peaks) -> Mixture:
@@ -54,15 +61,14 @@ def tempered(problem: Problem, starts: Array, start: Start, rng: np.random.Gener
             last[:] = points, own, priors - own + logs
         return last[1:]
 
-    limit = problem.most_runs
-    problem.most_runs -= 2 * problem.runs_left // 3
-    try:
-        with suppress(ConvergenceError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-            if particles := temper(starts, lambda u: parts(u)[0], lambda u: parts(u)[1], rng):
-                return particles.points
-        return starts[:0]
-    finally:
-        problem.most_runs = limit
+    with (
+        problem.sparing(2 * problem.runs_left // 3),
+        suppress(ConvergenceError, np.linalg.LinAlgError),
+        np.errstate(all="ignore"),
+    ):
+        if particles := temper(starts, lambda u: parts(u)[0], lambda u: parts(u)[1], rng):
+            return particles.points
+    return starts[:0]
 
 
 def _weighty(found: Peaks) -> tuple[Peaks, bool, bool]:
@@ -98,9 +104,35 @@ def _hop(problem: Problem, found: Peaks, count: int, spare: int, rng: np.random.
     return found
 
 
-def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Generator) -> Peaks:
+def _crests(problem: Problem, top: Array, length: int) -> tuple[Array, Array]:
+    """The other local maxima along each axis through `top`, and their log-densities."""
+    space, free, steps = problem.space, problem.likelihood.free, np.arange(length)
+    places = np.outer((steps + 0.5) / length, np.ones(space.size))
+    grids = space.points(space.prior.quantile(places)).T[free]
+    lines = np.tile(top, (len(free), length, 1))
+    lines[np.arange(len(free)), :, free] = grids
+    logs = problem.log_density(np.concatenate(lines)).reshape(grids.shape)
+    padded = np.pad(logs, [(0, 0), (1, 1)], constant_values=-np.inf)
+    own = np.abs(grids - top[free, None]).argmin(axis=1, keepdims=True)
+    is_crest = (logs > padded[:, :-2]) & (logs >= padded[:, 2:]) & (np.abs(steps - own) > 1)
+    return lines[is_crest], logs[is_crest]
+
+
+def _scan(problem: Problem, found: Peaks, count: int, rng: np.random.Generator) -> Peaks:
+    """A run costs a hundredth of a climb, so try many points and climb from the best few."""
+    top, size = found.highest, len(problem.likelihood.free)
+    if (runs := min(problem.runs_left // 10, MOST_SCANNED)) < 10 * size:
+        return found
+    groups = _crests(problem, top, runs // size), problem.possible_draws(runs, rng, top)
+    starts = [points[np.argsort(-logs, kind="stable")[: count // 2]] for points, logs in groups]
+    return Peaks.joined(found, climb(problem, np.concatenate(starts)))
+
+
+def _search(
+    problem: Problem, starts: Array, cloud: Array, rng: np.random.Generator
+) -> tuple[Peaks, bool]:
     """Starts double until nearly all reach the greatest height or, if many do not, until each
-    peak of weight has been reached often."""
+    peak of weight has been reached often. Also tells whether the runs ran short before that."""
     count, before, spare = len(starts), problem.runs, problem.runs_left // 2
     found, fewest = climb(problem, np.r_[starts, cloud]), 8 * count
     while True:
@@ -109,14 +141,18 @@ def _search(problem: Problem, starts: Array, cloud: Array, rng: np.random.Genera
         is_plain = repeats >= 0.75 * count and len(peaks.points) <= 2
         is_thorough = repeats >= 2 * REPEATS and count >= fewest
         is_done = repeats >= RIDGE_POINTS if is_ridge else is_complete and (is_plain or is_thorough)
-        if (
-            is_done
-            or 2 * count > MOST_STARTS
-            or problem.runs_left - (problem.runs - before) < spare
-        ):
-            return found if is_plain or is_ridge else _hop(problem, found, fewest // 4, spare, rng)
-        starts = _chosen(*problem.possible_draws(8 * count, rng), count)
+        is_short = problem.runs_left - (problem.runs - before) < spare
+        if is_done or is_short or 2 * count > MOST_STARTS:
+            break
+        starts = _chosen(*problem.possible_draws(8 * count, rng, found.highest), count)
         found, count = Peaks.joined(found, climb(problem, starts)), 2 * count
+    free = problem.likelihood.free
+    # Where the model is flat away from a narrow peak, all starts reach one height too.
+    if len(free) and (not is_plain or (peaks.precisions[0, free, free] < SHARP).all()):
+        found = _scan(problem, found, fewest // 8, rng)
+    if not (is_plain or _weighty(found)[2]):
+        found = _hop(problem, found, fewest // 4, spare, rng)
+    return found, bool(is_short and not is_done and repeats < 0.75 * count)
 
 
 def _scattered(problem: Problem, found: Peaks, rng: np.random.Generator) -> Array:
@@ -132,6 +168,16 @@ def _is_nearly_normal(problem: Problem, peaks: Peaks, rng: np.random.Generator) 
     points = laplace.sample(min(150, problem.runs_left // 10 + 1), rng)
     logs = problem.log_density(points) - laplace.log_density(points)
     return Weighted.of(points, logs).efficiency > 0.4
+
+
+def _refuse_misfit(problem: Problem, found: Peaks) -> None:
+    if (misfit := -found.heights.max()) > MOST_MISFIT:
+        ratio = np.sqrt(2 * misfit / problem.likelihood.counts.total())
+        raise InputError(
+            f"the priors or the noise rule the data out: the best fit misses the readings by about "
+            f"{ratio:.0e} times the noise; check the units and the priors, and leave out a `noise` "
+            "that is too small"
+        )
 
 
 def explore(problem: Problem, rng: np.random.Generator) -> Survey:
@@ -151,9 +197,10 @@ def explore(problem: Problem, rng: np.random.Generator) -> Survey:
     count = max(192 if is_ample else 96, 16 * space.size)
     points, logs = problem.possible_draws(count, rng)
     cloud = particles() if is_ample else points[:0]
-    found = _search(
+    found, is_cut_short = _search(
         problem, _chosen(points, logs, 32 if is_ample else 8), cloud[:: count // 4], rng
     )
+    _refuse_misfit(problem, found)
     peaks, _, is_ridge = _weighty(found)
     if not (is_ample or _is_nearly_normal(problem, peaks, rng)):
         cloud = particles()
@@ -162,4 +209,4 @@ def explore(problem: Problem, rng: np.random.Generator) -> Survey:
     if len(cloud) > 8 * space.size and (other := space.straightened(cloud)) is not space:
         problem.space, cloud = other, other.points(space.values(cloud))
         peaks = _weighty(climb(problem, other.points(space.values(peaks.points)), 5))[0]
-    return Survey(cloud, peaks, is_ridge)
+    return Survey(cloud, peaks, is_ridge, is_cut_short)

@@ -50,6 +50,11 @@ class Likelihood:
         return +counts
 
     @cached_property
+    def free(self) -> Array:
+        """The places of the unknowns that are not a noise, whose best value has a closed form."""
+        return np.flatnonzero([name not in self.counts for name in self.prior.names])
+
+    @cached_property
     def readings(self) -> Array:
         readings = np.empty(sum(len(each.places) for each in self.series))
         for each in self.series:

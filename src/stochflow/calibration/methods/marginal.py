@@ -10,7 +10,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from stochflow.calibration.methods.chains import Chains, run_until_agreed
-from stochflow.calibration.methods.metropolis import REMEDY, chain_count
+from stochflow.calibration.methods.coverage import REMEDY, covering_all_modes
+from stochflow.calibration.methods.metropolis import chain_count
 from stochflow.calibration.methods.problem import Posterior, Problem, barren
 from stochflow.calibration.methods.space import latin_hypercube
 from stochflow.numerics.arrays import Array
@@ -70,6 +71,7 @@ def _marginals(problem: Problem, rng: np.random.Generator) -> list[_Histogram]:
     return [_Histogram.of(own, each) for own, each in zip(box.T, masses, strict=True)]
 
 
+@covering_all_modes
 def marginal(problem: Problem, draws: int, rng: np.random.Generator) -> Posterior:
     space, histograms = problem.space, _marginals(problem, rng)
 

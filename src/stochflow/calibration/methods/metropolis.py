@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from stochflow.calibration.methods.chains import Chains, Move, run_until_agreed
+from stochflow.calibration.methods.coverage import REMEDY, covering_all_modes
 from stochflow.calibration.methods.problem import Posterior, Problem
 from stochflow.numerics.arrays import Array
 
 FIRST_LEGS, FIRST_STEPS = 12, 24
-REMEDY = "leave out `method` for the default, which copes with ridges and several modes"
 
 
 @dataclass
@@ -36,6 +36,7 @@ def chain_count(problem: Problem) -> int:
     return int(np.clip(problem.most_runs // 5000, 8, 64))
 
 
+@covering_all_modes
 def metropolis(problem: Problem, draws: int, rng: np.random.Generator) -> Posterior:
     """The chains start apart, at the best of some draws of the prior."""
     count, size = chain_count(problem), problem.space.size

@@ -33,6 +33,10 @@ class Peaks:
         return cls(*map(np.concatenate, zip(*(vars(each).values() for each in parts), strict=True)))
 
     @property
+    def highest(self) -> Array:
+        return np.asarray(self.points[self.heights.argmax()])
+
+    @property
     def log_masses(self) -> Array:
         """By Laplace's approximation, up to a constant."""
         return np.asarray(self.heights - np.linalg.slogdet(self.precisions).logabsdet / 2)
@@ -54,10 +58,9 @@ class _Climber:
     problem: Problem
     prior_weight: float
 
-    @cached_property
+    @property
     def free(self) -> Array:
-        likelihood = self.problem.likelihood
-        return np.flatnonzero([name not in likelihood.counts for name in likelihood.prior.names])
+        return self.problem.likelihood.free
 
     @cached_property
     def is_length(self) -> Array:
@@ -163,5 +166,5 @@ def best_fit(problem: Problem, values: Array, outputs: Array) -> Array:
     logs = problem.likelihood.log(problem.likelihood.with_best_noise(values, outputs), outputs)
     starts = problem.space.points(values[np.argsort(-logs, kind="stable")[:2]])
     peaks = _Climber(problem, 0).climb(starts, 100, 1e-11, 1e-5)
-    best = peaks.points[[peaks.heights.argmax()]] if len(peaks.points) else starts[:1]
-    return np.asarray(problem.space.values(best)[0])
+    best = peaks.highest if len(peaks.points) else starts[0]
+    return np.asarray(problem.space.values(best[None])[0])

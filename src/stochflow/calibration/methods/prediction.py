@@ -34,9 +34,8 @@ def predict(problem: Problem, values: Array, rng: np.random.Generator) -> Predic
     likelihood, rows = problem.likelihood, len(problem.likelihood.readings)
     values = values[: prediction_runs(rows, problem.most_runs)]
     outputs = problem.outputs(values)
-    problem.most_runs -= 1
-    best = best_fit(problem, values, outputs)[None]
-    problem.most_runs += 1
+    with problem.sparing(1):
+        best = best_fit(problem, values, outputs)[None]
     own, residuals = problem.outputs(best), np.full(rows, np.nan)
     fitted = np.concatenate([each.places[each.fitted] for each in likelihood.series])
     residuals[fitted] = likelihood.whitened(best, own)[0][0]

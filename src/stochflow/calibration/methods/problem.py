@@ -1,6 +1,7 @@
 """What every method is given, and what it returns."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,11 @@ Score = Callable[[Array, Array], Array]
 ENOUGH_DRAWS = 400
 """Effective draws that put the error of a mean at a twentieth of the standard deviation."""
 MOST_BARREN_RUNS, VALUES_PER_CALL = 100_000, 100_000
+
+
+def least_effective(draws: int) -> int:
+    """What equally weighted samples must be worth. The copies among them cost up to half."""
+    return min(ENOUGH_DRAWS, draws) // 2
 
 
 class RunLimitError(ConvergenceError):
@@ -55,6 +61,15 @@ class Problem:
     @property
     def runs_left(self) -> int:
         return self.most_runs - self.runs
+
+    @contextmanager
+    def sparing(self, count: int) -> Iterator[None]:
+        """Keeps that many runs for afterwards."""
+        self.most_runs -= count
+        try:
+            yield
+        finally:
+            self.most_runs += count
 
     def _spend(self, count: int) -> None:
         if count > self.runs_left:
@@ -97,17 +112,27 @@ class Problem:
     def log_density(self, points: Array) -> Array:
         return np.asarray(np.add(*self.log_parts(points)))
 
-    def possible_draws(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Up to `count` draws of the prior that have a likelihood, and its logarithm."""
+    def possible_draws(
+        self, count: int, rng: np.random.Generator, like: Array | None = None
+    ) -> tuple[Array, Array]:
+        """Up to `count` draws of the prior that have a likelihood, and its logarithm.
+
+        With the noise of the point `like`, that ranks them by their fit, not by their own noise.
+        """
         points, logs, tried = np.empty((0, self.space.size)), np.empty(0), 0
         most = max(min(MOST_BARREN_RUNS, self.runs_left // 10), count)
         while len(points) < count / 2 and tried < most:
             new = self.space.sample(min(max(count, tried), most - tried), rng)
+            if like is not None:
+                new = np.where(np.isin(np.arange(len(like)), self.likelihood.free), new, like)
             own, tried = self.log_parts(new)[1], tried + len(new)
             points, logs = np.r_[points, new[own > -np.inf]], np.r_[logs, own[own > -np.inf]]
         if not len(points):
             raise barren(tried)
         return points[:count], logs[:count]
+
+
+Sampler = Callable[[Problem, int, np.random.Generator], Posterior]
 
 
 def barren(tried: int) -> InputError:
