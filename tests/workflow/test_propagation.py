@@ -70,7 +70,8 @@ def test_statistics_indices_failures_and_a_study_that_feeds_another(project):
     line = {"model": "my models.py:line", "parameters": laws, "data": "x.csv", "draws": 9000}
     line |= {"on_failure": "skip", "thresholds": {"root": 1}}
     configure(project, study=line, fed={"model": "my models.py:double", "inputs": "study"})
-    project.run("--cores", 2, "--", "results/study/report.html", "results/fed/samples.parquet")
+    targets = "results/study/report.html", "results/fed/samples.parquet"
+    assert "report.html (with failed checks)" in project.run("--cores", 2, "--", *targets)
 
     samples, failures = project.table("samples"), project.table("failures")
     assert list(samples) == ["offset", "slope", *(f"<y> $@{k}" for k in range(6)), "root"]

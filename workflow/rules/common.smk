@@ -1,3 +1,4 @@
+import json
 import logging
 import re
 import sys
@@ -157,8 +158,10 @@ def finish():
         remove(CONFIG.results_dir / name / ".cache" / TRAILS)
         for table in unwanted_tables(name):
             remove(Path(table))
-        if (page := CONFIG.results_dir / name / "report.html").is_file():
-            print(f"Report: {page}")
+        page = CONFIG.results_dir / name / "report.html"
+        if page.is_file() and page.with_name("summary.json").is_file():
+            passed = json.loads(page.with_name("summary.json").read_text("utf-8"))["passed"]
+            print(f"Report: {page}{'' if passed else ' (with failed checks)'}")
 
 
 def is_not_explained(record):
