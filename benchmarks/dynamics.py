@@ -145,13 +145,13 @@ def results() -> Iterator[Result]:
         yield from coupling(joined)
     yield large_part("plate", (92, 92), 6)
     yield large_part("solid", (26, 26, 25), 3)
-    (_, fewer), (one, more), (two, _) = frame(1, 3000), frame(1, 15_000), frame(2, 15_000)
+    (_, fewer), (one, more), (two, _) = frame(1, 3000), frame(1, 20_000), frame(2, 20_000)
     yield Result(
         "The thesis' frame, 2 ranks over 1",
         one / two,
         1.8,
-        detail=f"{one:.1f} s on one for 15,000 draws",
+        detail=f"{one:.1f} s on one for 20,000 draws",
     )
     yield Result(
-        "Peak memory, 15,000 draws over 3,000", more / fewer, at_most=1.15, detail=f"{more:.0f} MB"
+        "Peak memory, 20,000 draws over 3,000", more / fewer, at_most=1.15, detail=f"{more:.0f} MB"
     )

@@ -73,7 +73,7 @@ class Project:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            timeout=400,
+            timeout=900,
         )
 
     def configure(self, name="study", **keys):

@@ -25,6 +25,8 @@ RECORDED_ERROR = re.compile(f"^{ERROR_MARK}study '.*(\n{re.escape(QUOTE_MARK)}.*
 FATAL_ERROR = re.compile(r"^(?:(Timeout \([\d:.]+\)!)|Fatal Python error: (.*))$", re.MULTILINE)
 # Ranks get a core each, and sums must not depend on how a library splits them among threads.
 ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
+# glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
+KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=134217728"
 
 
 def workflow_root() -> Path:
@@ -86,7 +88,7 @@ def launcher(script: Path, ranks: int | None) -> str:
     if ranks is not None:
         mpiexec = shutil.which("mpiexec", path=Path(sys.executable).parent) or "mpiexec"
         words = [mpiexec, "-n", str(ranks), sys.executable, "-P", "-m", "mpi4py", str(script)]
-    return f"{ONE_THREAD} {shlex.join(words)}"
+    return f"{ONE_THREAD} {KEEP_MEMORY} {shlex.join(words)}"
 
 
 def recorded_errors(results: Path, since: float) -> dict[str, str]:

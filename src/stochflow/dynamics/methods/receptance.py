@@ -27,15 +27,17 @@ class Sample:
 
     def receptance(self, omega: Array, columns: int) -> Array:
         """Shape (points, columns, draws, frequencies): the forces are at the first points."""
-        spring = self.stiffness[..., None] - self.mass[..., None] * omega**2
-        dynamic = spring + 1j * (self.viscous[..., None] * omega + self.structural[..., None])
+        # k − ω² m + i (ω c + d) as one real product, which makes no large temporaries.
+        terms = np.broadcast_arrays(self.stiffness, self.mass, self.viscous, self.structural)
+        rates = np.array([np.ones_like(omega), -(omega**2), 1j * omega, np.full(len(omega), 1j)])
+        dynamic = (np.stack(terms, axis=-1) @ rates.view(float)).view(complex)
         if np.any((self.viscous + self.structural == 0) & (self.stiffness > 0)):
             # On a part's undamped resonance, the assembly's response is still finite.
             least = DETUNING * self.stiffness[..., None]
             dynamic = np.where(abs(dynamic) < least, least, dynamic)
         factors = self.viscous_factor, self.structural_factor
         if not (rank := sum(each.shape[1] for each in factors)):
-            return _uncoupled(dynamic, self.shapes, columns)
+            return _uncoupled(np.reciprocal(dynamic, out=dynamic), self.shapes, columns)
         is_few = rank <= min(MOST_DAMPERS, dynamic.shape[1] // 4)
         arrays, found = (dynamic, self.shapes, *factors), []
         for draw in range(max(map(len, arrays))):
@@ -53,10 +55,10 @@ Dampers = list[tuple[Array, Array]]
 """Real matrices, each with its complex multiplier at every frequency."""
 
 
-def _uncoupled(dynamic: Array, shapes: Array, columns: int) -> Array:
-    _, size, frequencies = dynamic.shape
+def _uncoupled(flexibility: Array, shapes: Array, columns: int) -> Array:
+    _, size, frequencies = flexibility.shape
     pairs = (shapes[:, :, None] * shapes[:, None, :columns]).reshape(len(shapes), -1, size)
-    found: Array = (pairs @ np.reciprocal(dynamic).view(float)).view(complex)
+    found: Array = (pairs @ flexibility.view(float)).view(complex)
     return found.reshape(len(found), -1, columns, frequencies).transpose(1, 2, 0, 3)
 
 
@@ -64,7 +66,7 @@ def _few_dampers(diagonal: Array, dampers: Dampers, rows: Array, columns: int) -
     """Woodbury's identity: each damper is a point of the part, and its force is solved for."""
     rates = np.hstack([np.tile(rate[:, None], len(factor)) for factor, rate in dampers])[..., None]
     shapes, rank = np.vstack([*(factor for factor, _ in dampers), rows]), rates.shape[1]
-    bare = _uncoupled(diagonal[None], shapes[None], rank + columns)[:, :, 0].transpose(2, 0, 1)
+    bare = _uncoupled(1 / diagonal[None], shapes[None], rank + columns)[:, :, 0].transpose(2, 0, 1)
     pulled = rates * bare[:, :rank]
     forces = np.linalg.solve(np.eye(rank) + pulled[..., :rank], pulled[..., rank:])
     return np.asarray(bare[:, rank:, rank:] - bare[:, rank:, :rank] @ forces).transpose(1, 2, 0)
