@@ -20,9 +20,11 @@ from stochflow.runtime.models.trail import unended_runs
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-RECORDED_ERROR = re.compile(f"^{ERROR_MARK}study '.*(\n{re.escape(QUOTE_MARK)}.*)*", re.MULTILINE)
+RECORDED_ERROR = re.compile(rf"(?<!\w){ERROR_MARK}study '.*(\n{re.escape(QUOTE_MARK)}.*)*")
 # What faulthandler writes when compiled code in a user's model cannot be stopped, or crashes.
-FATAL_ERROR = re.compile(r"^(?:(Timeout \([\d:.]+\)!)|Fatal Python error: (.*))$", re.MULTILINE)
+# Several ranks' words may be interleaved.
+SIGNALS = "Segmentation fault|Aborted|Bus error|Floating.point exception|Illegal instruction"
+FATAL_ERROR = re.compile(rf"(Timeout \([\d:.]+\)!)|Fatal Python error: .*?({SIGNALS})", re.DOTALL)
 # Ranks get a core each, and sums must not depend on how a library splits them among threads.
 ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 # glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
