@@ -1,7 +1,6 @@
 """Coupled dynamics: coupling against batched NumPy and SDynPy, large parts, ranks and memory."""
 
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import pandas as pd
 import yaml
 from scipy import sparse
 
-from benchmarks.measure import Result, fastest, race, run_study
+from benchmarks.measure import Result, fastest, race, run_study, seconds_in
 from stochflow.dynamics.methods.coupling import Coupling
 from stochflow.runtime.settings import EXAMPLES
 
@@ -90,11 +89,6 @@ def sdynpy_coupling(parts: np.ndarray, joined: int):
     )
     links = np.stack([dofs[:joined], dofs[SIZE : SIZE + joined]], axis=-1).view(type(dofs))
     return lambda: frfs.substructure_by_coordinate(links).ordinate[:, joined].T
-
-
-def seconds_in(folder: Path, step: str) -> float:
-    log = (folder / "results/study/logs" / f"{step}.log").read_text()
-    return max(map(float, re.findall(r"finished in ([\d.]+) s", log)))
 
 
 def large_part(name: str, nodes: tuple[int, ...], per_node: int) -> Result:

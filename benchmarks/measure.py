@@ -1,5 +1,6 @@
 """Timing, and the rows of the benchmark's table."""
 
+import re
 import subprocess
 import sys
 import time
@@ -108,3 +109,9 @@ def run_study(folder: Path, cores: int = 2, **settings: Any) -> tuple[float, dic
     config = {"studies": {"study": {"kind": "field", **settings}}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     return timed_command([BIN / "stochflow", "run", "config.yaml", "--cores", str(cores)], folder)
+
+
+def seconds_in(folder: Path, step: str) -> float:
+    """That the slowest rank spent in one step of `run_study`."""
+    log = (folder / "results/study/logs" / f"{step}.log").read_text()
+    return max(map(float, re.findall(r"finished in ([\d.]+) s", log)))

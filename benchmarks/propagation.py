@@ -1,6 +1,5 @@
 """Propagation: sparse chaos against OpenTURNS, and the cost of runs through the command line."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import openturns as ot
 
-from benchmarks.measure import Result, fastest, race, run_study
+from benchmarks.measure import Result, fastest, race, run_study, seconds_in
 from stochflow.examples.ishigami import ishigami
 from stochflow.numerics.distributions import uniform
 from stochflow.propagation.methods.sparse_chaos import fit_chaos
@@ -131,8 +130,8 @@ def study(model: str, cores: int, **keys) -> tuple[float, dict[str, float]]:
             parameters=LAWS,
             **keys,
         )
-        log = (Path(name) / "results/study/logs/run_model.log").read_text()
-        return max(map(float, re.findall(r"finished in ([\d.]+) s", log))), peaks
+        seconds = seconds_in(Path(name), "run_model")
+        return seconds, peaks
 
 
 def through_the_command_line() -> Iterator[Result]:

@@ -1,6 +1,5 @@
 """Deconvolution: the non-negative solver against its peers, long records, and two ranks."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +10,7 @@ import pandas as pd
 import piqp
 from scipy import optimize, sparse
 
-from benchmarks.measure import Result, race, run_study
+from benchmarks.measure import Result, race, run_study, seconds_in
 from stochflow.deconvolution.methods import simulate
 from stochflow.deconvolution.methods.kernels import Model, shortened
 from stochflow.deconvolution.methods.pooled import System
@@ -71,8 +70,8 @@ def estimated(frame, cores=1):
         frame.to_csv(Path(name) / "signals.csv", index=False)
         settings = {"kind": "deconvolution", "signals": "signals.csv", "population": "wristas"}
         _, peaks = run_study(Path(name), cores, **settings)
-        log = (Path(name) / "results/study/logs/deconvolve_episodes.log").read_text()
-    return max(map(float, re.findall(r"finished in ([\d.]+) s", log))), max(peaks.values())
+        seconds = seconds_in(Path(name), "deconvolve_episodes")
+    return seconds, max(peaks.values())
 
 
 def table(days, **columns):

@@ -1,6 +1,5 @@
 """Homogenization: solves and draws against their peers, on one thread, and how a solve scales."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -10,7 +9,7 @@ import muSpectre
 import numpy as np
 from scipy import stats
 
-from benchmarks.measure import Result, fastest, race, run_study
+from benchmarks.measure import Result, fastest, race, run_study, seconds_in
 from stochflow.homogenization.methods.apparent import apparent_stiffness
 from stochflow.homogenization.methods.choices import TOLERANCE
 from stochflow.homogenization.methods.elasticity import VOIGT, in_plane, isotropic
@@ -131,8 +130,8 @@ def through_the_pipeline(image, cores, **settings):
         phases = {label: {"E": young, "nu": nu} for label, (young, nu) in enumerate(MATERIALS)}
         settings |= {"kind": "homogenization", "images": "image.npy", "phases": phases}
         _, peaks = run_study(Path(name), cores, scatter=False, cantilever=False, **settings)
-        log = (Path(name) / "results/study/logs/solve_specimens.log").read_text()
-    return max(map(float, re.findall(r"finished in ([\d.]+) s", log))), peaks["solve_specimens"]
+        seconds = seconds_in(Path(name), "solve_specimens")
+    return seconds, peaks["solve_specimens"]
 
 
 def two_ranks(name, image, **settings):

@@ -118,6 +118,16 @@ def contents(wildcards):
     return [fingerprint(path) for path in settings(wildcards).user_files]
 
 
+def samples_under(key):
+    """An input: under a key, the samples of the study that it names, if any."""
+
+    def paths(wildcards):
+        study = getattr(settings(wildcards), key)
+        return {key: f"{RESULTS}/{study}/samples.parquet"} if study else {}
+
+    return unpack(paths)
+
+
 def model_files(wildcards):
     """The user's files, and under its key the stored model of each surrogate that is run."""
     study = settings(wildcards)

@@ -11,7 +11,7 @@ wildcard_constraints:
 rule rank_designs:
     input:
         unpack(model_files),
-        unpack(prior_samples),
+        samples_under("prior"),
     output:
         **design_tables(*DESIGN_RESULTS, folder=".staged/"),
     log:

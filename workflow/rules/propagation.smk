@@ -11,7 +11,7 @@ wildcard_constraints:
 rule run_model:
     input:
         unpack(model_files),
-        unpack(source_samples),
+        samples_under("inputs"),
     output:
         **run_tables("failures", folder=".staged/"),
         samples=directory(f"{RUNS}/.staged/samples.parquet"),

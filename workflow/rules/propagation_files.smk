@@ -2,11 +2,6 @@ RUNS = f"{RESULTS}/{{propagation}}"
 run_tables = tables_in(RUNS)
 
 
-def source_samples(wildcards):
-    source = settings(wildcards).inputs
-    return {"source": f"{RESULTS}/{source}/samples.parquet"} if source else {}
-
-
 def source_summaries(wildcards):
     return [f"{RESULTS}/{need.study}/summary.json" for need in settings(wildcards).needs]
 

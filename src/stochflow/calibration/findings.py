@@ -1,7 +1,7 @@
 """What a calibration study found, for summary.json, and the checks on it."""
 
 from collections.abc import Mapping
-from math import isfinite, sqrt
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +11,12 @@ from stochflow.calibration.methods.edges import LEAST_TAIL, MOST_PILE
 from stochflow.calibration.methods.problem import least_effective
 from stochflow.calibration.results import series_of
 from stochflow.runtime.columns import Columns
-from stochflow.runtime.report import Check
+from stochflow.runtime.report import Check, finite_or_none
 from stochflow.runtime.tables import read_columns, read_notes, read_rows
 
 Findings = dict[str, Any]
 Settings = Mapping[str, Any]
 NEGLIGIBLE_NOISE, MOST_PILED = 1e-6, 5
-
-
-def _finite(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: None if isinstance(value, float) and not isfinite(value) else value
-        for key, value in row.items()
-    }
 
 
 @np.errstate(all="ignore")
@@ -33,7 +26,7 @@ def _agreement(predictions: Columns, role: str, output: str) -> dict[str, Any]:
         predictions[name][rows] for name in ("observed", "median", "lower", "upper")
     )
     error = np.sqrt(np.mean((observed - median) ** 2))
-    return _finite(
+    return finite_or_none(
         {
             "output": output,
             "role": role,
@@ -60,7 +53,7 @@ def _residuals(predictions: Columns) -> dict[str, float]:
 
 def gather(tables: Mapping[str, Path]) -> Findings:
     notes, predictions = read_notes(tables["samples"]), read_columns(tables["predictions"])
-    parameters = [_finite(row) for row in read_rows(tables["parameters"])]
+    parameters = [finite_or_none(row) for row in read_rows(tables["parameters"])]
     fits, roles = notes["fits"], predictions["role"]
     evidences = [each["log_evidence"] for each in fits]
     groups = dict.fromkeys(zip(roles.tolist(), predictions["output"].tolist(), strict=True))
@@ -87,7 +80,7 @@ def gather(tables: Mapping[str, Path]) -> Findings:
         "missing": int(np.sum(roles == "missing")),
         "agreement": [_agreement(predictions, *each) for each in groups if each[0] != "missing"],
         "residuals": _residuals(predictions),
-        "validation": [_finite(row) for row in read_rows(tables["validation"])]
+        "validation": [finite_or_none(row) for row in read_rows(tables["validation"])]
         if "validation" in tables
         else [],
         "inputs": notes["inputs"],

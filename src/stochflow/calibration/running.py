@@ -19,7 +19,7 @@ from stochflow.calibration.specimens import read_specimens
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.models.opening import VALUES_PER_CALL, UserModel
-from stochflow.runtime.models.outputs import Runs
+from stochflow.runtime.models.outputs import Runs, base_name
 from stochflow.runtime.models.runner import Runner
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
 from stochflow.runtime.reading.table import find_name, read_table
@@ -33,8 +33,7 @@ def _output_places(names: Sequence[str], observed: Mapping[str, str | None], row
     """Among a run's outputs, the one for each row of each column. A lone number serves all rows."""
     outputs: dict[str, list[int]] = {}
     for place, name in enumerate(names):
-        stem, _, number = name.rpartition("@")
-        outputs.setdefault(stem if stem and number.isdigit() else name, []).append(place)
+        outputs.setdefault(base_name(name), []).append(place)
     places = []
     for column, wanted in observed.items():
         name = next(iter(outputs))

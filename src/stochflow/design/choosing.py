@@ -19,6 +19,7 @@ from stochflow.errors import ConvergenceError, InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import parallel
 from stochflow.runtime.models.opening import UserModel
+from stochflow.runtime.models.outputs import base_name
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
 
@@ -133,7 +134,7 @@ class Chooser:
         given, names = self.settings.weights, self.components
         listed = ", ".join(names[:12]) + ", …" * (len(names) > 12)
         if isinstance(given, dict):
-            stems = [name.rpartition("@")[0] for name in names]
+            stems = list(map(base_name, names))
             if unknown := sorted(set(given) - {*names, *stems}):
                 raise InputError(f"`weights` names `{unknown[0]}`; choose from {listed}")
             given = [

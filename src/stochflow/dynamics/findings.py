@@ -14,7 +14,7 @@ from stochflow.dynamics.preparation import Reduced
 from stochflow.numerics.arrays import ratio
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
-from stochflow.runtime.report import Check
+from stochflow.runtime.report import Check, finite_or_none
 
 Findings = dict[str, Any]
 MOST_SHOWN = 12
@@ -37,10 +37,7 @@ def gather(paths: Mapping[str, Path]) -> Findings:
             model.structure.substructures, model.assembly().parts, model.prepared, strict=True
         )
     }
-    modes: list[Findings] = [
-        {key: None if value != value else value for key, value in row.items()}
-        for row in tables.read_rows(paths["modes"])
-    ]
+    modes = list(map(finite_or_none, tables.read_rows(paths["modes"])))
     moving_first = sorted(
         grouped(response, "output").items(), key=lambda item: not item[1]["nominal"].any()
     )

@@ -175,11 +175,12 @@ def _check_signs(part: Substructure) -> None:
 def _modal_part(settings: Substructure, reduced: Reduced, points: Sequence[Point]) -> ModalPart:
     modal, properties, places = reduced.modal, settings.properties, []
     mesh = Mesh("beam" if settings.beam else "rod", reduced.elements) if reduced.elements else None
-    for point in points if mesh else []:
-        assert mesh
-        place, is_slope = _place(point, mesh, Independent.of(properties).means["length"])
-        properties[name := f"at {place}"] = place  # points that are written alike move as one
-        places.append((name, is_slope))
+    if mesh:
+        length = Independent.of(properties).means["length"]
+        for point in points:
+            place, is_slope = _place(point, mesh, length)
+            properties[name := f"at {place}"] = place  # points that are written alike move as one
+            places.append((name, is_slope))
     given = settings.dispersion.model_dump(
         include={"mass", "stiffness", "damping"}, exclude_none=True
     )

@@ -15,6 +15,7 @@ from stochflow.numerics.arrays import Array, ratio
 from stochflow.numerics.symmetric import entry_names, is_positive_definite, pack, unpack
 from stochflow.numerics.wishart import Wishart
 from stochflow.runtime import tables
+from stochflow.runtime.report import finite_or_none
 
 Findings = Mapping[str, Any]
 REPRESENTATIVE = 0.01  # the scatter at which a window counts as representative
@@ -106,9 +107,9 @@ def _law(stored: Stored) -> dict[str, Any] | None:
         return None
     found = {"name": tables.read_notes(stored.inputs["law"])["law"], "size": stored.size}
     found |= tables.read_notes(stored.inputs["moments"])
-    found["moments"] = [_finite(row) for row in stored.rows("moments")]
+    found["moments"] = [finite_or_none(row) for row in stored.rows("moments")]
     found["comparison"] = [
-        _finite({key: row[key] for key in ("law", "converged", "score", "spread_error")})
+        finite_or_none({key: row[key] for key in ("law", "converged", "score", "spread_error")})
         for row in stored.rows("comparison")
     ]
     inner = law.unit if isinstance(law, Bounded) else law
@@ -124,10 +125,6 @@ def _law(stored: Stored) -> dict[str, Any] | None:
     if len(specimens := stored.specimens.matrices):
         found |= _errors(stored, specimens, found["moments"])
     return found
-
-
-def _finite(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {k: None if isinstance(v, float) and not np.isfinite(v) else v for k, v in row.items()}
 
 
 def _errors(stored: Stored, specimens: Array, moments: list[dict[str, Any]]) -> dict[str, float]:

@@ -21,7 +21,7 @@ class Campaign:
     def __init__(self, step: Step) -> None:
         self.step, self.settings = step, Runs.model_validate(step.settings)
         self.laws = Independent.of(self.settings.parameters)
-        self.source = MatrixRows(step.inputs["source"]) if self.settings.inputs else None
+        self.source = MatrixRows(step.inputs["inputs"]) if self.settings.inputs else None
         inputs, model = self.source.names if self.source else [], UserModel(step)
         self.data = self._data(model, inputs)
         self.runner = model.runner(self.laws.names, self.laws.constants, self.data, inputs=inputs)

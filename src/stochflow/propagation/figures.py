@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 
 from stochflow.numerics.arrays import Array, standardize
 from stochflow.propagation.findings import read_statistics, shown_outputs
-from stochflow.propagation.results import base_name
 from stochflow.propagation.summary import interval
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
+from stochflow.runtime.models.outputs import base_name
 from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
 
 MOST_OUTPUTS, MOST_BARS, MOST_POINTS = 3, 10, 1500

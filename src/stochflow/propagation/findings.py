@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from stochflow.propagation.methods.sparse_chaos import LARGEST_ERROR
-from stochflow.propagation.results import Expansion, base_name
+from stochflow.propagation.results import Expansion
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
-from stochflow.runtime.report import Check
+from stochflow.runtime.models.outputs import base_name
+from stochflow.runtime.report import Check, finite_or_none
 
 Findings = dict[str, Any]
 MOST_SHOWN = 12
@@ -23,13 +24,9 @@ def read_statistics(path: Path) -> Statistics:
     """By output and statistic: the value, its error and its argument, each None if undefined."""
     found: Statistics = {}
     for row in tables.read_rows(path):
-        numbers = {key: _finite(row[key]) for key in ("value", "error", "argument")}
+        numbers = finite_or_none({key: row[key] for key in ("value", "error", "argument")})
         found.setdefault(row["output"], {})[row["statistic"]] = numbers
     return found
-
-
-def _finite(value: float) -> float | None:
-    return float(value) if np.isfinite(value) else None
 
 
 def shown_outputs(statistics: Statistics) -> list[str]:

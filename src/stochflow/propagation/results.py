@@ -76,12 +76,6 @@ def read_runs(path: Path) -> tuple[dict[str, Any], Array]:
     return tables.read_notes(path), tables.read_columns(path)["run"]
 
 
-def base_name(output: str) -> str:
-    """Without the `@k` of an output with several entries."""
-    name, mark, entry = output.rpartition("@")
-    return name if mark and entry.isdigit() else output
-
-
 def load(folder: str | Path) -> Expansion:
     """The chaos of a finished study, from its folder in the results."""
     path = Path(folder).expanduser() / "chaos.parquet"

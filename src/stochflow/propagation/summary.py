@@ -11,8 +11,9 @@ from scipy import special
 from stochflow.errors import InputError
 from stochflow.propagation.methods.sampling import groups
 from stochflow.propagation.methods.statistics import Gauge, Tally, Total
-from stochflow.propagation.results import Expansion, base_name, first_finished, read_runs
+from stochflow.propagation.results import Expansion, first_finished, read_runs
 from stochflow.runtime import tables
+from stochflow.runtime.models.outputs import base_name
 
 PILOT_RUNS, VALUES_AT_ONCE = 100_000, 4_000_000
 CURVE_POINTS = 201

@@ -6,6 +6,7 @@ import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,14 @@ class Report:
     sections: Sequence[Section]
     findings: Mapping[str, Any]
     """Choices, diagnostics and input hashes, for summary.json."""
+
+
+def finite_or_none(row: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON has no NaN and no infinity."""
+    return {
+        key: None if isinstance(value, float) and not isfinite(value) else value
+        for key, value in row.items()
+    }
 
 
 def write_report(step: Step, report: Report) -> None:

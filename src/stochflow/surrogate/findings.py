@@ -1,7 +1,6 @@
 """What a surrogate study found, as plain values for summary.json, and its checks."""
 
 from collections.abc import Mapping
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.runtime import tables
 from stochflow.runtime.columns import Columns
-from stochflow.runtime.report import Check
+from stochflow.runtime.report import Check, finite_or_none
 from stochflow.surrogate.layout import MOST_LISTED, Layout
 
 Findings = Mapping[str, Any]
@@ -72,14 +71,7 @@ def _fits(path: Path) -> dict[str, Any]:
         "measured_relative_error": float(shares(fits, "measured_mean_error").max())
         if is_measured
         else None,
-        "fits": [_plain(rows[k]) for k in sorted(order[:MOST_LISTED])],
-    }
-
-
-def _plain(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: None if isinstance(value, float) and not isfinite(value) else value
-        for key, value in row.items()
+        "fits": [finite_or_none(rows[k]) for k in sorted(order[:MOST_LISTED])],
     }
 
 

@@ -49,6 +49,12 @@ def _names(name: str, width: int) -> list[str]:
     return [name] if width == 1 else [f"{name}@{k}" for k in range(width)]
 
 
+def base_name(output: str) -> str:
+    """Without the `@k` of an output with several entries."""
+    name, _, entry = output.rpartition("@")
+    return name if name and entry.isdigit() else output
+
+
 def _block(name: str, value: Any, count: int | None) -> Array:
     place = f"the model's output '{name}'"
     if count and isinstance(value, tuple):
