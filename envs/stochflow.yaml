@@ -7,6 +7,7 @@ dependencies:
   - matplotlib-base>=3.10
   - mpi4py>=4.1
   - mpich>=4.3
+  - netcdf4>=1.7
   - numpy>=2.2
   - pandas>=3.0
   - pillow>=11
@@ -22,3 +23,4 @@ dependencies:
       - python-calamine>=0.12
       - pyuff>=2.4
       - snakemake>=9.27,<10
+      - snakemake-executor-plugin-slurm>=2.8,<3

@@ -1,34 +1,16 @@
 """The `stochflow` command."""
 
 import argparse
-import re
 import sys
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from stochflow.config import KINDS, read_config, validate_config
+from stochflow.config import KINDS
 from stochflow.errors import ERROR_MARK, InputError
-from stochflow.planning import workflow_root
+from stochflow.launch import run
 from stochflow.reference import reference, schema
 from stochflow.runtime.files import atomic
-
-SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
-
-
-def run(file: Path, flags: list[str]) -> None:
-    validate_config(read_config(file))
-    from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
-
-    defaults = ["--keep-going", "--rerun-incomplete"]
-    if not any(SETS_CORES.fullmatch(flag) for flag in flags):
-        defaults = ["--cores", "all", *defaults]
-    if not {"-n", "--dry-run", "--dryrun", "--verbose"} & set(flags):
-        defaults = ["--quiet", "rules", "host", *defaults]
-    snakefile = workflow_root() / "workflow" / "Snakefile"
-    snakemake(
-        ["--snakefile", str(snakefile), "--configfile", str(file.resolve()), *defaults, *flags]
-    )
 
 
 def init(kind: str) -> None:

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stochflow.errors import InputError
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.reading.times import times
 from stochflow.runtime.reading.values import numbers, readings
-from stochflow.runtime.settings import TableFormat
 
 FRAME = pd.DataFrame(
     {

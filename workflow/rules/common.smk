@@ -139,8 +139,8 @@ def model_files(wildcards):
 
 
 RESOURCES = {
-    "mem_mb": lambda wildcards, threads: threads * settings(wildcards).resources.mem_mb,
-    "runtime": lambda wildcards: settings(wildcards).resources.runtime,
+    "mem_mb": lambda wildcards, threads: threads * (settings(wildcards).resources.mem_mb or 2000),
+    "runtime": lambda wildcards: settings(wildcards).resources.runtime or 60,
 }
 
 

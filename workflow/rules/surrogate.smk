@@ -1,5 +1,5 @@
 from stochflow.runtime.models.settings import Running
-from stochflow.runtime.settings import TableFormat
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.surrogate import settings as grid_keys
 
 

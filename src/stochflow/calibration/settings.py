@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, mo
 
 from stochflow.runtime.models.priors import Distribution, Parameters, uncertain
 from stochflow.runtime.models.settings import Running
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
@@ -16,7 +17,6 @@ from stochflow.runtime.settings import (
     OneOrMore,
     Settings,
     Study,
-    TableFormat,
 )
 
 MOST_DRAWS, MOST_UNKNOWNS, MOST_READINGS, MOST_SPECIMENS = 1_000_000, 100, 500_000, 2000

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from stochflow.deconvolution.methods import choices
 from stochflow.deconvolution.methods.choices import Family, ModelName, PresetName
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     AnyCase,
     Hyphenated,
@@ -16,7 +17,6 @@ from stochflow.runtime.settings import (
     OrAuto,
     Settings,
     Study,
-    TableFormat,
     Windows,
 )
 

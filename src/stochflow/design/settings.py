@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import Model, Running
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
@@ -18,7 +19,6 @@ from stochflow.runtime.settings import (
     OneOrMore,
     Settings,
     Study,
-    TableFormat,
 )
 
 MOST_SENSORS, MOST_PARAMETERS = 1000, 500

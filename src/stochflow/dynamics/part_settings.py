@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from stochflow.runtime.models.priors import Distribution
-from stochflow.runtime.settings import WHOLE, AnyCase, InputFile, OneOrMore, Settings, TableFormat
+from stochflow.runtime.reading.settings import TableFormat
+from stochflow.runtime.settings import WHOLE, AnyCase, InputFile, OneOrMore, Settings
 
 Support = AnyCase[Literal["free", "pinned", "sliding", "clamped"]]
 Ratio = Annotated[float, Field(ge=0, lt=1)]

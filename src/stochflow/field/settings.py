@@ -16,6 +16,7 @@ from stochflow.field.methods.recipe import (
     Trend,
     check_maxent_modes,
 )
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
@@ -26,7 +27,6 @@ from stochflow.runtime.settings import (
     OrAuto,
     Settings,
     Study,
-    TableFormat,
     Windows,
 )
 

@@ -16,6 +16,7 @@ from stochflow.homogenization.given_settings import (
     Phases,
 )
 from stochflow.homogenization.methods.choices import MOST_ITERATIONS, TOLERANCE, Boundary, LawName
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
@@ -25,7 +26,6 @@ from stochflow.runtime.settings import (
     OneOrMore,
     Settings,
     Study,
-    TableFormat,
     existing_file,
 )
 

@@ -7,16 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import OnFailure, Running
-from stochflow.runtime.settings import (
-    WHOLE,
-    AnyCase,
-    InputFile,
-    Level,
-    Need,
-    OneOrMore,
-    Study,
-    TableFormat,
-)
+from stochflow.runtime.reading.settings import TableFormat
+from stochflow.runtime.settings import WHOLE, AnyCase, InputFile, Level, Need, OneOrMore, Study
 
 SOURCES = "field", "homogenization", "calibration", "propagation"
 CHEAP_DRAWS, PROGRAM_DRAWS, MOST_DRAWS = 10_000, 500, 100_000_000

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
@@ -94,24 +94,6 @@ class Settings(BaseModel):
     )
 
 
-class TableFormat(Settings):
-    header: Annotated[int, Field(ge=0), WHOLE] | None = Field(
-        None,
-        description="Line of the column names, or 0 if there are none. Found if not given.",
-    )
-    sheet: str | None = Field(None, description="The sheet to read, in a workbook with several.")
-    decimal: Literal[".", ","] | None = Field(
-        None, description="The decimal mark, where a value such as `1,234` leaves it open."
-    )
-    day_first: bool | None = Field(
-        None,
-        description="Whether `01/02/2024` is in February, where no date in the file settles it.",
-    )
-    missing: OneOrMore[str] | None = Field(
-        None, description="Values that mean no reading, besides the usual ones."
-    )
-
-
 class Draws(Settings):
     draws: Integer = Field(10_000, ge=10, le=MOST_DRAWS, description="Number of samples.")
 
@@ -124,8 +106,12 @@ class Resources(Settings):
     ranks: Annotated[int, Field(ge=1), WHOLE] | None = Field(
         None, description="Most MPI ranks of one step."
     )
-    mem_mb: Integer = Field(2000, ge=1, description="Memory that a step asks for, in MB per rank.")
-    runtime: Integer = Field(60, ge=1, description="Time that a step asks for, in minutes.")
+    mem_mb: Annotated[int, Field(ge=1), WHOLE] | None = Field(
+        None, description="Memory of a step's first try, in MB per rank. Estimated if not given."
+    )
+    runtime: Annotated[int, Field(ge=1), WHOLE] | None = Field(
+        None, description="Time of a step's first try, in minutes. Estimated if not given."
+    )
 
 
 class Need(NamedTuple):

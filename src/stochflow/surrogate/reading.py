@@ -11,9 +11,9 @@ from stochflow.numerics.arrays import Array
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.reading.layout import NUMBER
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.reading.values import LABEL_NAME, numbers, parse
-from stochflow.runtime.settings import TableFormat
 from stochflow.surrogate.layout import Layout
 
 NEAR = 0.3  # of the way to the next node: no rounding may move a coordinate further

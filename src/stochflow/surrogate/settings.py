@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import Model, OnFailure, Running
+from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
@@ -17,7 +18,6 @@ from stochflow.runtime.settings import (
     OneOrMore,
     Settings,
     Study,
-    TableFormat,
 )
 
 MOST_VARIABLES = 6

@@ -19,7 +19,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from stochflow.errors import InputError
 from stochflow.runtime.reading.layout import LINES_EXAMINED, NUMBER, Layout, find_layout
-from stochflow.runtime.settings import TableFormat
+from stochflow.runtime.reading.settings import TableFormat
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 MOST_BYTES = 4_000_000_000
