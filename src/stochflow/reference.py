@@ -1,9 +1,9 @@
 """The config reference and its JSON Schema, generated from the settings."""
 
 import json
-from typing import Any
+from typing import Any, get_args
 
-from stochflow.config import KINDS, Config, nested_settings
+from stochflow.config import KINDS, Config
 from stochflow.runtime.settings import Settings, Study
 
 INTRODUCTION = """\
@@ -16,6 +16,18 @@ working folder. A config replaces `config/config.yaml` and is never merged with 
 
 def schema() -> str:
     return json.dumps(Config.model_json_schema(), indent=2, ensure_ascii=False) + "\n"
+
+
+def nested_settings(model: type[Settings]) -> dict[str, type[Settings]]:
+    """The groups of keys that stand under a model's keys."""
+
+    def within(hint: Any) -> list[type[Settings]]:
+        if isinstance(hint, type) and issubclass(hint, Settings):
+            return [hint]
+        return [found for part in get_args(hint) for found in within(part)]
+
+    groups = {key: within(field.annotation) for key, field in model.model_fields.items()}
+    return {key: found[0] for key, found in groups.items() if len(found) == 1}
 
 
 def reference() -> str:

@@ -37,7 +37,7 @@ def test_values_as_people_type_them(load):
     [
         ("segmnt: 11", "study 'lake': there is no key `segmnt`; write `segment`"),
         ("resources: {rank: 2}", "no key `rank`; write `ranks`"),
-        ("density: gauss", "key `density`: 'gauss' will not do; it should be 'auto', "),
+        ("density: gauss", "key `density`: 'gauss' will not do; choose from 'auto', "),
         ("level: 95", "key `level`: 95 will not do; it should be less than 1"),
         ("level: 0.999", "needs 1999 `replicates`"),
         ("draws: 1e12", "key `draws`"),

@@ -3,8 +3,16 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from stochflow.errors import suggestion
 from stochflow.runtime.models.priors import Distribution, Parameters, uncertain
 from stochflow.runtime.models.settings import Running
 from stochflow.runtime.reading.settings import TableFormat
@@ -20,6 +28,7 @@ from stochflow.runtime.settings import (
 )
 
 MOST_DRAWS, MOST_UNKNOWNS, MOST_READINGS, MOST_SPECIMENS = 1_000_000, 100, 500_000, 2000
+MOST_RUNS = 10_000_000_000
 OTHER_NAMES = {
     "mcmc": "metropolis",
     "smc": "adaptive",
@@ -32,6 +41,10 @@ KNOWN_AS = BeforeValidator(lambda value: OTHER_NAMES.get(str(value), value))
 Method = Hyphenated[Annotated[Literal["adaptive", "glue", "marginal", "metropolis"], KNOWN_AS]]
 NoiseModel = AnyCase[Literal["additive", "multiplicative"]]
 Correlation = Hyphenated[Annotated[Literal["independent", "exponential", "random-walk"], KNOWN_AS]]
+
+
+def _all_in_any_case(name: str) -> str:
+    return "all" if name.lower() == "all" else name
 
 
 def _positive(law: Distribution, what: str) -> Distribution:
@@ -59,7 +72,7 @@ class Readings(TableFormat):
         description="The column to fit, a list of them, or for each column the model's output.",
     )
     specimen: str | None = Field(None, description="A column that names each row's specimen.")
-    separate: OneOrMore[str] | None = Field(
+    separate: OneOrMore[Annotated[str, AfterValidator(_all_in_any_case)]] | None = Field(
         None,
         description="Parameters of which each specimen has its own, or `all`. Without `specimen`, "
         "each observed column is one.",
@@ -113,7 +126,8 @@ class Readings(TableFormat):
             return {}
         if isinstance(value, dict) and not any(isinstance(each, list) for each in value.values()):
             if (unknown := {*map(str, value)} - {*columns}) and len(value) > 1:
-                raise ValueError(f"'{min(unknown)}' is not under `observed`; name those columns")
+                remedy = suggestion(min(unknown), columns)
+                raise ValueError(f"'{min(unknown)}' is not under `observed`; {remedy}")
             if not unknown:
                 return value
         return dict.fromkeys(columns, value)
@@ -148,7 +162,7 @@ class Sampling(Settings):
     sampling: Hyphenated[Annotated[Literal["latin-hypercube", "random"], KNOWN_AS]] = Field(
         "latin-hypercube", description="GLUE's draws of the prior."
     )
-    max_runs: Annotated[int, Field(ge=1000), WHOLE] | None = Field(
+    max_runs: Annotated[int, Field(ge=1000, le=MOST_RUNS), WHOLE] | None = Field(
         None,
         description="Most model runs of one fit. By default 10 million, 1 million with "
         "`vectorized: false`, and 20,000 for a program.",
@@ -179,10 +193,10 @@ class Fitting(Sampling, Readings, Running):
         if not uncertain(self.parameters):
             raise ValueError("no parameter has a prior; give one, such as {uniform: [0, 1]}")
         if unknown := {*(self.separate or [])} - {"all", *own, *uncertain(self.parameters)}:
-            raise ValueError(
-                f"`separate` names `{min(unknown)}`, which has no prior; name uncertain "
-                "parameters, or write `all`"
+            remedy = suggestion(
+                min(unknown), [*uncertain(self.parameters), *sorted(own), "all"], quote="`"
             )
+            raise ValueError(f"`separate` names `{min(unknown)}`, which has no prior; {remedy}")
         if self.columns_are_specimens and len(self.observed) == 1:
             raise ValueError("`separate` needs specimens; add `specimen`, or observe more columns")
         if any(self.correlation.get(each) != "exponential" for each in self.correlation_length):

@@ -5,7 +5,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import Model, Running
@@ -29,7 +29,7 @@ Weight = Annotated[float, Field(ge=0)]
 def _noise(value: Any) -> Any:
     if value is None or isinstance(value, bool | dict | list):
         raise ValueError("write a standard deviation, or the name of a column of `candidates`")
-    with suppress(ValueError, TypeError):
+    with suppress(ValueError, TypeError, OverflowError):
         value = float(value.replace("−", "-") if isinstance(value, str) else value)
     if isinstance(value, float) and not (value > 0 and isfinite(value)):
         raise ValueError(
@@ -43,10 +43,14 @@ def _study_name(value: Any) -> Any:
     return value["study"] if isinstance(value, dict) and list(value) == ["study"] else value
 
 
-def _place(value: Any) -> Any:
-    if not isinstance(value, dict) and (value := str(value).lower()) not in ("mean", "prior"):
-        raise ValueError("write `mean`, `prior`, or a point such as {stiffness: 2.1}")
-    return value
+BY_NAME = Discriminator(lambda value: " " * isinstance(value, dict))
+Weights = Annotated[
+    Annotated[OneOrMore[Weight], Tag("")] | Annotated[dict[str, Weight], Tag(" ")], BY_NAME
+]
+Place = Annotated[
+    Annotated[AnyCase[Literal["mean", "prior"]], Tag("")] | Annotated[dict[str, float], Tag(" ")],
+    BY_NAME,
+]
 
 
 class Correlation(Settings):
@@ -102,7 +106,7 @@ class Choosing(Running, TableFormat):
     criterion: AnyCase[Literal["trace", "determinant", "weighted"]] = Field(
         "trace", description="The measure of the expected posterior covariance."
     )
-    weights: OneOrMore[Weight] | dict[str, Weight] | None = Field(
+    weights: Weights | None = Field(
         None,
         description="Of the prediction's variances, in order or by name. With `weighted`, by "
         "default one over each prior variance.",
@@ -110,7 +114,7 @@ class Choosing(Running, TableFormat):
     method: AnyCase[Literal["auto", "global", "local"]] = Field(
         "auto", description="`auto` is `global`, unless `local` is exact."
     )
-    at: Annotated[Literal["mean", "prior"] | dict[str, float], BeforeValidator(_place)] = Field(
+    at: Place = Field(
         "mean", description="For `local`: the prior's mean, a point, or `prior` to average over it."
     )
     search: AnyCase[Literal["auto", "exhaustive", "greedy"]] = Field(

@@ -20,7 +20,7 @@ SECTIONS = {
 
 
 def _is_number(value: Any) -> bool:
-    with suppress(TypeError, ValueError):
+    with suppress(TypeError, ValueError, OverflowError):
         float(value)
         return True
     return False

@@ -1,12 +1,12 @@
 """The config keys of a dynamics study, grouped by the step that they affect."""
 
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from stochflow.dynamics.part_settings import Substructure
+from stochflow.errors import suggestion
 from stochflow.runtime.models.priors import Distribution
 from stochflow.runtime.settings import (
     MOST_DRAWS,
@@ -110,12 +110,7 @@ class Structure(Settings):
     def _points_are_on_parts(self) -> Self:
         for point in [*self.forced, *self.outputs]:
             if not (part := self.substructures.get(point.part)):
-                close = get_close_matches(point.part, self.substructures, 1)
-                remedy = (
-                    f"write '{close[0]}' if that is meant"
-                    if close
-                    else f"choose from {', '.join(self.substructures)}"
-                )
+                remedy = suggestion(point.part, self.substructures)
                 raise ValueError(f"there is no substructure '{point.part}'; {remedy}")
             if point.at is not None and not part.member:
                 raise ValueError(

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from stochflow.homogenization.methods.choices import MOST_SIZE, LawName
-from stochflow.runtime.settings import Hyphenated, Settings, T
+from stochflow.runtime.settings import Hyphenated, Settings, T, truth
 
 
 def _symmetric(rows: list[list[float]]) -> list[list[float]]:
@@ -25,10 +25,10 @@ Matrix = Annotated[Symmetric, Field(max_length=MOST_SIZE)]
 
 
 def _labelled(value: Any) -> Any:
-    """YAML reads `true` as a truth value, which in a boolean image is the label 1."""
+    """In a boolean image, `true` is the label 1."""
     if not isinstance(value, dict):
         return value
-    return {str(int(key) if isinstance(key, bool) else key): value[key] for key in value}
+    return {str(key if (bit := truth(key)) is None else int(bit)): value[key] for key in value}
 
 
 def _as_range(value: Any) -> Any:

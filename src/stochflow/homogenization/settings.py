@@ -1,5 +1,6 @@
 """The config keys of a homogenization study, grouped by the step that they affect."""
 
+import os
 import re
 from glob import glob
 from math import prod
@@ -27,6 +28,8 @@ from stochflow.runtime.settings import (
     Settings,
     Study,
     existing_file,
+    expanded,
+    truth,
 )
 
 IMAGE_SUFFIXES = {".png", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".npy", ".npz", ".raw"}
@@ -36,13 +39,13 @@ Side = Annotated[int, Field(ge=2), WHOLE]
 
 def image_files(path: Path) -> list[Path]:
     """A file, the images in a folder, or those that a pattern matches, with 2 before 10."""
-    path = path.expanduser()
-    if path.is_dir():
+    path = expanded(path)
+    if os.path.isdir(path):  # noqa: PTH112  a long name would raise
         found = [file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES]
         if not found:
             raise ValueError(f"the folder {path} holds no images; check the path")
     else:
-        found = [] if path.is_file() else [*map(Path, glob(str(path)))]  # noqa: PTH207
+        found = [] if os.path.isfile(path) else [*map(Path, glob(str(path)))]  # noqa: PTH113, PTH207
     found.sort(key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(20), str(file)))
     return [existing_file(file) for file in found or [path]]
 
@@ -53,7 +56,7 @@ def _names_images(path: Path) -> Path:
 
 
 def _switch(value: Any) -> Any:
-    return {} if value is True else {"draws": 0} if value is False else value
+    return value if (wanted := truth(value)) is None else {} if wanted else {"draws": 0}
 
 
 class Inclusions(Settings):

@@ -1,11 +1,23 @@
 """What the settings of every kind share. Planning imports this, so it imports no NumPy."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationInfo,
+    model_validator,
+)
+
+from stochflow.errors import closest, suggestion
 
 T = TypeVar("T")
 MOST_DRAWS = 1_000_000_000
@@ -36,13 +48,30 @@ def refuse_placeholders(path: str) -> None:
         )
 
 
-def existing_file(path: Path) -> Path:
+def expanded(path: Path) -> Path:
+    """With `~` and `$EXAMPLES` written out. `Path.expanduser` fails on the name `~old.csv`."""
     if path.parts[:1] == ("$EXAMPLES",):
-        path = EXAMPLES.joinpath(*path.parts[1:])
-    if not (path := path.expanduser()).is_file():
-        raise ValueError(f"there is no file {path}; give its path from {Path.cwd()}, or in full")
+        return EXAMPLES.joinpath(*path.parts[1:])
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def existing_file(path: Path) -> Path:
+    if not os.path.isfile(path := expanded(path)):  # noqa: PTH113  a long name would raise
+        remedy = f"give its path from {Path.cwd()}, or in full"
+        with suppress(OSError):
+            if meant := closest(path.name, (each.name for each in path.parent.glob("*.*"))):
+                remedy = f"write '{path.parent / meant}' if that is meant, or {remedy}"
+        raise ValueError(f"there is no file {path}; {remedy}")
     refuse_placeholders(str(path))
     return path
+
+
+def truth(value: Any) -> bool | None:
+    """What a word such as `true`, `No` or `off` means."""
+    with suppress(ValueError):
+        if isinstance(value, bool) or str(value).isalpha():
+            return TypeAdapter(bool).validate_python(value)
+    return None
 
 
 def _listed(value: Any) -> Any:
@@ -92,6 +121,19 @@ class Settings(BaseModel):
         coerce_numbers_to_str=True,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _knows_every_key(cls, value: Any) -> Any:
+        """First of all, since a misspelt key also makes the right one missing."""
+        known = cls.model_fields
+        for key in value if isinstance(value, dict) else ():
+            if key not in known:
+                otherwise = "`stochflow reference` lists the keys" * (len(known) > 12)
+                raise ValueError(
+                    f"there is no key `{key}`; {suggestion(key, known, otherwise, '`')}"
+                )
+        return value
 
 
 class Draws(Settings):

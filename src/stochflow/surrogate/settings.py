@@ -4,7 +4,7 @@ from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import Model, OnFailure, Running
@@ -26,20 +26,6 @@ MOST_POINTS = 200_000
 MOST_DEGREE = 20
 
 
-def _counts(value: Any) -> Any:
-    """Checked here, since the errors of a union would name its members."""
-    if isinstance(value, dict):
-        return {name: _count(each) for name, each in value.items()}
-    return [_count(each) for each in value] if isinstance(value, list) else _count(value)
-
-
-def _count(value: Any) -> int:
-    text = str(value).strip().removesuffix(".0")
-    if not (text.isdecimal() and len(text) < 9 and 2 <= int(text) <= MOST_NODES):
-        raise ValueError(f"{text[:60]!r} will not do; write a whole number from 2 to {MOST_NODES}")
-    return int(text)
-
-
 def _triple(value: Any) -> Any:
     if isinstance(value, dict):
         named = {str(key).upper(): each for key, each in value.items()}
@@ -52,6 +38,13 @@ def _triple(value: Any) -> Any:
 
 
 Degree = Annotated[int, Field(ge=0, le=MOST_VARIABLES * MOST_NODES), WHOLE]
+Count = Annotated[int, Field(ge=2, le=MOST_NODES), WHOLE]
+Counts = Annotated[
+    Annotated[Count, Tag("")]
+    | Annotated[list[Count], Tag(" ")]
+    | Annotated[dict[str, Count], Tag("  ")],
+    Discriminator(lambda value: "  " if isinstance(value, dict) else " " * isinstance(value, list)),
+]
 DenominatorDegree = Annotated[int, Field(ge=0, le=MOST_DEGREE), WHOLE]
 
 
@@ -59,7 +52,7 @@ class Domain(Settings):
     parameters: Parameters = Field(
         description="A distribution, whose range the surrogate covers, or a constant for each."
     )
-    nodes: Annotated[int | list[int] | dict[str, int], BeforeValidator(_counts)] = Field(
+    nodes: Counts = Field(
         description="Points per variable: one number, or one for each as a list or by name."
     )
 

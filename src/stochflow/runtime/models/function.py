@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from stochflow.errors import InputError
+from stochflow.errors import InputError, listed, suggestion
 from stochflow.runtime.models.outputs import RunError, RunTimeoutError
 
 GRACE_SECONDS = 5
@@ -80,8 +80,9 @@ class Function:
         module, self.imported = _module(file)
         functions = {key: value for key, value in vars(module).items() if callable(value)}
         if name not in functions:
-            listed = ", ".join(key for key in functions if not key.startswith("_")) or "none"
-            raise InputError(f"{file} has no function `{name}`; it has {listed}")
+            public = [key for key in functions if not key.startswith("_")]
+            remedy = suggestion(name, public, f"it has {listed(public) or 'none'}", "`")
+            raise InputError(f"{file} has no function `{name}`; {remedy}")
         self.function: Callable[..., Any] = functions[name]
         self.label, self.timeout = f"{file.name}:{name}", timeout
         listed_arguments = signature(self.function).parameters.values()

@@ -3,10 +3,9 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from stochflow.errors import InputError
+from stochflow.errors import InputError, closest, listed
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.files import fingerprint
 from stochflow.runtime.models.function import Function
@@ -107,14 +106,12 @@ class UserModel:
     def _refuse_missing(self, missing: set[str], offered: Sequence[str]) -> None:
         if missing:
             name = min(missing, key=self.solver.arguments.index)
-            spare = {each.casefold(): each for each in offered if each not in self.solver.arguments}
-            close = get_close_matches(name.casefold(), spare, 1)
-            listed = ", ".join(offered[:12]) + ", …" * (len(offered) > 12)
+            close = closest(name, (each for each in offered if each not in self.solver.arguments))
             remedy = "name a study under `inputs`" if name == "inputs" else "add it to `parameters`"
             raise InputError(
                 f"nothing fills the argument `{name}` of {self.solver.label}; "
-                + (f"if `{spare[close[0]]}` is meant, give them one name" if close else remedy)
-                + f" (there are {listed or 'none'}; `rename` maps a column to an argument)"
+                + (f"if `{close}` is meant, give them one name" if close else remedy)
+                + f" (there are {listed(offered) or 'none'}; `rename` maps a column to an argument)"
             )
 
     def _identity(self, arguments: object, data: Mapping[str, Array]) -> str:

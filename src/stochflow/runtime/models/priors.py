@@ -1,12 +1,13 @@
 """Distributions as a config writes them: `{uniform: [0, 1]}`, or a bare number for a constant."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
 from inspect import signature
 from math import isfinite, isnan
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
+
+from stochflow.errors import suggestion
 
 # Each family's numbers, by name, and what they must meet.
 FAMILIES: dict[str, tuple[str, Callable[..., bool]]] = {
@@ -35,7 +36,7 @@ FAMILIES: dict[str, tuple[str, Callable[..., bool]]] = {
 
 def _number(value: Any, may_be_infinite: bool = False) -> float:
     try:
-        number = float(str(value).replace("−", "-"))
+        number = float(str(value).replace("−", "-").lower().replace(".inf", "inf"))
     except ValueError:
         raise ValueError(
             f"{str(value)[:60]!r} is not a number; write one, or a distribution such as "
@@ -49,12 +50,7 @@ def _number(value: Any, may_be_infinite: bool = False) -> float:
 def _family(written: Any) -> str:
     family = "".join(filter(str.isalpha, str(written).lower()))
     if family not in FAMILIES:
-        close = get_close_matches(family, FAMILIES, 1, cutoff=0.75)
-        remedy = (
-            f"write `{close[0]}` if that is meant"
-            if close
-            else f"choose from {', '.join(FAMILIES)}"
-        )
+        remedy = suggestion(family, FAMILIES, quote="`")
         raise ValueError(f"there is no distribution `{written}`; {remedy}")
     return family
 

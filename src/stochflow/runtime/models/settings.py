@@ -52,7 +52,7 @@ class Model(Settings):
     output: str | None = Field(
         None, description="The file that the program writes there. By default, what it prints."
     )
-    cores: Integer = Field(1, ge=1, description="Cores that one run uses.")
+    cores: Integer = Field(1, ge=1, le=100_000, description="Cores that one run uses.")
     timeout: Seconds | None = Field(None, description="In place of the study's.")
 
     @model_validator(mode="before")
