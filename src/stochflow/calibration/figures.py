@@ -196,7 +196,7 @@ class Figures:
                 own["residual"][rows],
                 ".",
                 color=colour,
-                label=" " + plain(label),
+                label=plain(label),
             )
         left.axhline(0, color=MUTED, linewidth=0.6)
         left.set(xlabel=self.along, ylabel="Residual over the noise")

@@ -14,10 +14,11 @@ from stochflow.calibration.methods.likelihood import Likelihood
 from stochflow.calibration.methods.marginal import marginal
 from stochflow.calibration.methods.metropolis import metropolis
 from stochflow.calibration.methods.problem import Problem, Sampler
-from stochflow.calibration.settings import Fitting
+from stochflow.calibration.settings import MOST_SAMPLED_VALUES, Fitting
 from stochflow.calibration.specimens import read_specimens
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.distributions import Independent
 from stochflow.runtime.models.opening import VALUES_PER_CALL, UserModel
 from stochflow.runtime.models.outputs import Runs, base_name
 from stochflow.runtime.models.runner import Runner
@@ -85,10 +86,16 @@ class Calibration:
         self.settings = settings = Fitting(
             **{key: step.settings[key] for key in Fitting.model_fields}
         )
-        table = read_table(settings.data, settings)
+        self.table = table = read_table(settings.data, settings)
         self.data = self.model.data(table, list(settings.parameters))
         self.along, specimens = read_specimens(table, settings, self.data)
         self.fits = plan_fits(settings, specimens)
+        unknowns = sum(len(fit.priors) for fit in self.fits)
+        if unknowns * step.settings.get("draws", 0) > MOST_SAMPLED_VALUES:
+            raise InputError(
+                f"`draws` times the {unknowns:,} unknowns is limited to {MOST_SAMPLED_VALUES:,}; "
+                f"lower `draws` to {MOST_SAMPLED_VALUES // unknowns:,}"
+            )
         self.glue = Glue(
             settings.likelihood, settings.threshold, settings.exponent, settings.sampling
         )
@@ -97,12 +104,16 @@ class Calibration:
         named: dict[str, Sampler] = {"glue": self.glue, "adaptive": adaptive}
         return (named | {"marginal": marginal, "metropolis": metropolis})[method]
 
+    def runner(self, rows: Array | slice = slice(None)) -> Runner:
+        """Of the model on some of the table's rows."""
+        laws = Independent.of(self.settings.parameters)
+        data = {name: column[rows] for name, column in self.data.items()}
+        return self.model.runner(laws.names, laws.constants, data, allows_nonfinite=True)
+
     def _runner(self, fit: Fit) -> Runner:
-        parameters, parts = self.settings.parameters, []
-        constants = {key: law for key, law in parameters.items() if not isinstance(law, dict)}
+        parts = []
         for specimen, arguments in zip(fit.specimens, fit.arguments, strict=True):
-            data = {name: column[specimen.rows] for name, column in self.data.items()}
-            runner = self.model.runner(list(arguments), constants, data, allows_nonfinite=True)
+            runner = self.runner(specimen.rows)
             unknowns = [fit.likelihood.prior.names.index(name) for name in arguments.values()]
             observed = {column: self.settings.observed[column] for column in specimen.readings}
             parts.append(_Part(runner, unknowns, observed, len(specimen.rows)))

@@ -28,7 +28,7 @@ from stochflow.runtime.settings import (
 )
 
 MOST_DRAWS, MOST_UNKNOWNS, MOST_READINGS, MOST_SPECIMENS = 1_000_000, 100, 500_000, 2000
-MOST_RUNS = 10_000_000_000
+MOST_RUNS, MOST_SAMPLED_VALUES = 10_000_000_000, 100_000_000
 OTHER_NAMES = {
     "mcmc": "metropolis",
     "smc": "adaptive",

@@ -1,6 +1,7 @@
 """Records into training pairs, and into the cleaned readings of episodes."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,21 @@ from stochflow.deconvolution.methods.calibration import Pair
 from stochflow.deconvolution.methods.choices import FEWEST_EPISODES
 from stochflow.deconvolution.methods.kernels import Model
 from stochflow.deconvolution.methods.population import Population, Strata
-from stochflow.deconvolution.records import FEWEST_READINGS, Record
+from stochflow.deconvolution.methods.presets import preset
+from stochflow.deconvolution.methods.training import Member, train
+from stochflow.deconvolution.records import FEWEST_READINGS, Record, read_records
 from stochflow.deconvolution.settings import Signals, Training
+from stochflow.deconvolution.units import BREATH
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 
 OTHER_UNITS = 150  # readings this many times the usual are no episode but a mistake
 LONGEST_SPACING = 4  # hours
 MOST_STEPS = 110_000  # of one episode: a year for a skin sensor
+Units = dict[str, str | None]
 
 
-def common_units(records: Sequence[Record], model: Model) -> dict[str, str | None]:
+def common_units(records: Sequence[Record], model: Model) -> Units:
     """The first that are stated. The diffusion models hold only for time in hours."""
     found = {
         key: next(filter(None, (each.units[key] for each in records)), None)
@@ -76,6 +81,27 @@ def training_pairs(
                 f"population takes {FEWEST_EPISODES}; add episodes, {remedy}"
             )
     return pairs
+
+
+def fit_population(
+    paths: Sequence[Path], settings: Training, is_pooled: bool
+) -> tuple[Strata, Units, list[Pair], Sequence[Member]]:
+    """From the training tables or, without any, a preset."""
+    if not paths:
+        population = preset(settings.population or "wristas", settings.gain, settings.gain_spread)
+        units = {"time": "h", "input": BREATH, "output": None if settings.gain else BREATH}
+        return Strata.of(population, {}), units, [], []
+    model, records = Model(settings.model, settings.distance or 1), read_records(paths, settings)
+    units = common_units(records, model)
+    pairs = training_pairs([each.converted(units) for each in records], model, settings, is_pooled)
+    strata, members = train(pairs, model)
+    return strata, units, pairs, members
+
+
+def signal_units(records: Sequence[Record], strata: Strata, known: Units) -> Units:
+    """The population's or, where it has none, the signals' own."""
+    own = common_units(records, strata.overall.model)
+    return {key: unit or own[key] for key, unit in known.items()}
 
 
 def cleaned(record: Record, strata: Strata, settings: Signals) -> dict[str, Any]:

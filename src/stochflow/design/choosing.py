@@ -11,11 +11,17 @@ from stochflow.design.methods.emulator import FEWEST_RUNS, OF_SIGNAL, Emulation,
 from stochflow.design.methods.local import STEP, sensitivities
 from stochflow.design.methods.priors import draw
 from stochflow.design.methods.problem import Problem, Response
-from stochflow.design.methods.ranking import Goal, Ranking, rank_globally, rank_locally
+from stochflow.design.methods.ranking import (
+    Goal,
+    Ranking,
+    check_global_size,
+    rank_globally,
+    rank_locally,
+)
 from stochflow.design.responses import Counted
 from stochflow.design.settings import Choosing
 from stochflow.design.unknowns import unknowns_of
-from stochflow.errors import ConvergenceError, InputError
+from stochflow.errors import ConvergenceError, InputError, listed, suggestion
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import parallel
 from stochflow.runtime.models.opening import UserModel
@@ -35,6 +41,7 @@ class Chooser:
     def __init__(self, step: Step) -> None:
         self.step, self.settings = step, Choosing(**step.settings)
         settings, table = self.settings, read_table(self.settings.candidates, self.settings)
+        self.tables = {"model": table}
         self.sensors = wanted_designs(settings, table)
         users = {key: UserModel(step, key) for key in settings.models}
         solvers = [each.solver for each in users.values()]
@@ -48,8 +55,20 @@ class Chooser:
                 table = read_table(settings.targets, settings)
             else:  # as in `def tip(load, x=1.0)`, a default is meant, and no candidate's place
                 filled += user.solver.optional
+            self.tables["prediction"] = table
             self.models["prediction"] = self._counted(user, arguments(user, table, filled))
         self.method, self.emulations = settings.method, dict[str, Emulation]()
+        self._refuse_before_any_run()
+
+    def _refuse_before_any_run(self) -> None:
+        settings, prior = self.settings, self.unknowns.prior
+        may_be_linear = self.method == "auto" and settings.emulate and prior.is_normal
+        if self.method != "local" and not may_be_linear:
+            check_global_size(self.sensors, prior)
+        if isinstance(settings.at, dict):
+            self.unknowns.point(settings.at)
+        if not settings.prediction:
+            self._weights()
 
     def _counted(
         self, user: UserModel, data: dict[str, Array], count: int | None = None
@@ -132,16 +151,18 @@ class Chooser:
 
     def _weights(self) -> Array | None:
         given, names = self.settings.weights, self.components
-        listed = ", ".join(names[:12]) + ", …" * (len(names) > 12)
         if isinstance(given, dict):
             stems = list(map(base_name, names))
             if unknown := sorted(set(given) - {*names, *stems}):
-                raise InputError(f"`weights` names `{unknown[0]}`; choose from {listed}")
+                remedy = suggestion(unknown[0], names, quote="`")
+                raise InputError(f"`weights` names `{unknown[0]}`; {remedy}")
             given = [
                 given.get(name, given.get(stem, 0)) for name, stem in zip(names, stems, strict=True)
             ]
         if given and len(given) != len(names):
-            raise InputError(f"`weights` has {len(given)} numbers; give one for each of {listed}")
+            raise InputError(
+                f"`weights` has {len(given)} numbers; give one for each of {listed(names)}"
+            )
         return np.array(given, dtype=float) if given else None
 
     def _share(self, work: Callable[[int], Any], count: int) -> Iterator[Any]:

@@ -107,7 +107,7 @@ class Figures:
             others
         )
         figure, (axis,) = panels(height=2.6)
-        labels = [f" {plain(part, 16)}" for part in shown] + ["The others"]
+        labels = [plain(part, 16) for part in shown] + ["The others"]
         axis.stackplot(
             self.outputs[name]["frequency"],
             layers,
@@ -138,7 +138,7 @@ class Figures:
                     "--" if turn else "-",
                     color=COLOURS[colour],
                     linewidth=0.8,
-                    label=f" {plain(part, 16)}",
+                    label=plain(part, 16),
                 )
             axis.set(xlabel=FREQUENCY, yscale="linear" if group is level else "log", xmargin=0)
             axis.set_ylim(

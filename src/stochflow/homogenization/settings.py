@@ -184,7 +184,7 @@ class Beam(Settings):
     length: float = Field(16, gt=0, description="In the unit of length of the moduli.")
     height: float = Field(4, gt=0, description="The width is 1.")
     load: float = Field(1, description="Downward force at the free end.")
-    draws: Integer = Field(45_000, ge=0, description="Most samples to bend.")
+    draws: Integer = Field(45_000, ge=0, le=1_000_000, description="Most samples to bend.")
 
     @model_validator(mode="after")
     def _is_a_beam(self) -> Self:

@@ -17,6 +17,16 @@ from stochflow.runtime.step import Step
 from stochflow.runtime.tables import MatrixRows
 
 
+def draws_from(settings: Runs, samples: int) -> int:
+    """The runs of a study whose `inputs` have so many samples."""
+    if (draws := settings.draws or samples) > samples:
+        raise InputError(
+            f"`draws` is {draws:,}, but the study '{settings.inputs}' has {samples:,} samples; "
+            "raise its `draws`, or lower these"
+        )
+    return draws
+
+
 class Campaign:
     def __init__(self, step: Step) -> None:
         self.step, self.settings = step, Runs.model_validate(step.settings)
@@ -32,7 +42,8 @@ class Campaign:
                 f"it the argument `inputs`, or one named after a column such as '{inputs[0]}'"
             )
         widths = [len(self.laws.names) + len(inputs), *map(len, self.data.values())]
-        self.blocks = Blocks(self._draws(), max(widths))
+        draws = draws_from(self.settings, len(self.source)) if self.source else None
+        self.blocks = Blocks(draws or self.settings.own_draws, max(widths))
         self.points = lru_cache(1)(self._points)
 
     def _data(self, model: UserModel, inputs: list[str]) -> dict[str, Array]:
@@ -43,16 +54,6 @@ class Campaign:
         renamed = [new for new, old in self.settings.rename.items() if old in inputs]
         filled = [*self.settings.parameters, *inputs, *renamed, *["inputs"] * bool(inputs)]
         return model.data(read_table(self.settings.data, self.settings), filled)
-
-    def _draws(self) -> int:
-        if not self.source:
-            return self.settings.own_draws
-        if (draws := self.settings.draws or len(self.source)) > len(self.source):
-            raise InputError(
-                f"`draws` is {draws:,}, but the study '{self.settings.inputs}' has "
-                f"{len(self.source):,} samples; raise its `draws`, or lower these"
-            )
-        return draws
 
     @cached_property
     def _design(self) -> Any:

@@ -11,6 +11,7 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.propagation.campaign import Campaign
 from stochflow.runtime import parallel
+from stochflow.runtime.blocks import check_table_size
 from stochflow.runtime.models.journal import Shelf
 from stochflow.runtime.models.outputs import Runs, merged, same_outputs
 from stochflow.runtime.models.sharing import run_and_keep, unfinished
@@ -48,6 +49,7 @@ def run_all(campaign: Campaign) -> Failures:
                 f"the model gives {len(runs.names):,} outputs, and the limit is {MOST_OUTPUTS:,}; "
                 "return fewer"
             )
+        check_table_size(blocks.draws, len(runs.names))
         return {
             block * blocks.size + int(rows[k]): (runner.describe(points[k]), text)
             for k, text in runs.failures.items()

@@ -3,8 +3,19 @@
 from dataclasses import dataclass
 from math import ceil
 
+from stochflow.errors import InputError
+
 VALUES_PER_BLOCK = 2_000_000
 MOST_ROWS = 4096
+MOST_VALUES = 25_000_000_000  # 200 GB on disk
+
+
+def check_table_size(draws: int, width: int) -> None:
+    if draws * width > MOST_VALUES:
+        raise InputError(
+            f"{draws:,} draws of {width:,} values each pass the limit of {MOST_VALUES:,} values; "
+            f"lower `draws` to {MOST_VALUES // width:,}"
+        )
 
 
 @dataclass(frozen=True)
@@ -12,6 +23,9 @@ class Blocks:
     draws: int
     width: int
     """Values in one draw."""
+
+    def __post_init__(self) -> None:
+        check_table_size(self.draws, self.width)
 
     @property
     def size(self) -> int:

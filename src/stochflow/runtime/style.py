@@ -42,9 +42,11 @@ def panels(
 
 
 def plain(text: object, longest: int = 28) -> str:
-    """A user's text as a label: short, and never taken for mathematics."""
-    text = str(text)
-    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("$", r"\$")
+    """A user's text as a label: one short line, never taken for mathematics, and never left out
+    of a legend, as one that starts with an underscore would be."""
+    line = " ".join(str(text).split())
+    line = line if len(line) <= longest else line[: longest - 1] + "…"
+    return "\N{ZERO WIDTH SPACE}" * line.startswith("_") + line.replace("$", r"\$")
 
 
 def legend_above(figure: Figure, *axes: Any) -> None:

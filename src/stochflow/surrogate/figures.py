@@ -212,7 +212,7 @@ class FitFigures:
         for name, sizes in zip(self.layout.variables, spectra, strict=True):
             # The larger of two neighbours, since symmetry may empty every other degree.
             envelope = np.maximum(sizes[1:], np.pad(sizes[1:], (1, 0), "reflect")[:-1]).clip(LEAST)
-            axis.semilogy(np.arange(1, len(sizes)), envelope, ".-", label=" " + plain(name, 14))
+            axis.semilogy(np.arange(1, len(sizes)), envelope, ".-", label=plain(name, 14))
         axis.xaxis.set_major_locator(MaxNLocator(integer=True))
         axis.set(xlabel="Degree", ylabel=f"Size / range of {self._name(self.worst)}")
         legend_above(figure, axis)

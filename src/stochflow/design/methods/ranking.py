@@ -12,7 +12,7 @@ from stochflow.design.methods.local import Local, sensitivities
 from stochflow.design.methods.measures import Measure, Name, measure_of
 from stochflow.design.methods.monte_carlo import MonteCarlo, Share
 from stochflow.design.methods.noise import Noise
-from stochflow.design.methods.priors import draw
+from stochflow.design.methods.priors import Prior, draw
 from stochflow.design.methods.problem import Design, Problem
 from stochflow.design.methods.search import is_small, order_of_gain, search
 from stochflow.design.methods.simulation import GROUPS
@@ -76,6 +76,15 @@ def rank_locally(model: Array, prediction: Array, noise: Noise, goal: Goal) -> R
     return _ranking(local, designs, order, signals, how)
 
 
+def check_global_size(sensors: int | Sequence[Design], prior: Prior) -> None:
+    most = sensors if isinstance(sensors, int) else max(map(len, sensors))
+    if max(most, len(prior.moments[0])) > LARGEST_GLOBAL:
+        raise InputError(
+            f"the global approach is limited to {LARGEST_GLOBAL} sensors and as many parameters; "
+            "set `method: local` and `at: prior`"
+        )
+
+
 def rank_globally(
     problem: Problem,
     goal: Goal,
@@ -83,12 +92,7 @@ def rank_globally(
     draws: int = 2048,
     share: Share = in_turn,
 ) -> Ranking:
-    sensors = goal.sensors if isinstance(goal.sensors, int) else max(map(len, goal.sensors))
-    if max(sensors, len(problem.prior.moments[0])) > LARGEST_GLOBAL:
-        raise InputError(
-            f"the global approach is limited to {LARGEST_GLOBAL} sensors and as many parameters; "
-            "set `method: local` and `at: prior`"
-        )
+    check_global_size(goal.sensors, problem.prior)
     points, blocks = draw(problem.prior, PILOT_DRAWS, rng), -(-draws // DATA_SETS)
     (signals,) = share(lambda _: _signals(problem, points), 1)
     streams = streams_from(rng)

@@ -41,9 +41,29 @@ def _module(file: Path) -> tuple[ModuleType, list[Path]]:
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"{file} cannot be loaded; correct it\n{_account(error)}") from None
-    loaded = (getattr(sys.modules[name], "__file__", None) for name in set(sys.modules) - before)
+    return module, sorted(_users_files(before).values())
+
+
+def _users_files(before: set[str]) -> dict[str, Path]:
+    """Of the modules that were loaded since, those that are neither ours nor installed."""
+    files = {name: getattr(sys.modules[name], "__file__", None) for name in {*sys.modules} - before}
     installed = sys.prefix, sys.base_prefix, str(Path(__file__).parents[2])
-    return module, sorted(Path(each) for each in loaded if each and not each.startswith(installed))
+    return {
+        name: Path(file) for name, file in files.items() if file and not file.startswith(installed)
+    }
+
+
+@contextmanager
+def own_imports() -> Iterator[None]:
+    """Forget the users' modules afterwards: another study may have others of the same names."""
+    paths, before = list(sys.path), set(sys.modules)
+    try:
+        yield
+    finally:
+        for name in _users_files(before):
+            del sys.modules[name]
+        sys.path[:] = paths
+        _module.cache_clear()
 
 
 def _account(error: BaseException) -> str:

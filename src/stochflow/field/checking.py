@@ -1,0 +1,57 @@
+"""What `stochflow check` says of a field study."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from stochflow.errors import listed
+from stochflow.field.example import simulated_columns
+from stochflow.field.positions import locate
+from stochflow.field.preprocess import preprocess
+from stochflow.field.records import Record, read_records
+from stochflow.field.settings import FieldStudy, Simulation
+from stochflow.runtime.blocks import check_table_size
+from stochflow.runtime.describing import counted, describe_table, hand_on, span
+from stochflow.runtime.step import Step
+from stochflow.runtime.tables import write_table
+
+
+def describe(study: FieldStudy, step: Step) -> Iterator[str]:
+    paths = study.user_files
+    if isinstance(study.data, Simulation):
+        paths, rng = [step.cache / "simulated.parquet"], replace(step, name="simulate_field").rng()
+        write_table(paths[0], simulated_columns(study.data, rng))
+    for record in read_records(paths, study):
+        yield from _describe_record(record, study)
+    found, left_out = preprocess(paths, study), Counter[str]()
+    for run in found.excluded:
+        left_out[run["reason"]] += run["rows"]
+    yield from (f"{counted(rows, 'row')} left out: {why}" for why, rows in left_out.items())
+    steps = f" ({counted(len(found.sensors), 'sensor')} × {study.segment} steps)"
+    yield (
+        f"{counted(len(found.values), 'realization')} of {counted(len(found.points), 'point')}"
+        f"{steps * (study.segment > 1)}; detrend: {study.detrend}; draws: {study.draws:,}"
+    )
+    if study.interpolate:
+        located = locate(found.sensors, study)[0]
+        yield f"interpolates {listed(study.interpolate)} from {counted(len(located), 'sensor')}"
+    check_table_size(study.draws, len(found.points))
+    hand_on(step, found.points, found.values[:2], study.draws)
+
+
+def _describe_record(record: Record, study: FieldStudy) -> Iterator[str]:
+    table, clock, sensors = record.table, record.clock, counted(len(record.sensors), "sensor")
+    keys = {"time": study.time, "sensors' names": study.sensor, "readings": study.value}
+    uses = {table.name(column): use for use, column in keys.items() if column}
+    if not study.sensor:
+        uses |= dict.fromkeys(record.sensors, sensors)
+    yield from describe_table(table, uses, record.ignored, "simulated" * (not study.user_files))
+    if study.sensor:
+        yield f"  {sensors}: " + listed(record.sensors, quote="'")
+    if clock and not np.isnan(record.times).all():
+        first, last = (clock.text(end(record.times)) for end in (np.nanmin, np.nanmax))
+        unit = " s" * clock.has_dates
+        yield f"  times: {first} to {last}{' UTC' * clock.has_zone}, every {record.step:.8g}{unit}"
+    yield f"  values{f' in {study.units}' * bool(study.units)}: {span(record.readings)}"
