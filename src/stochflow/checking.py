@@ -31,6 +31,7 @@ def check(file: Path) -> list[str]:
                     print(f"  {line}", flush=True)
             except (InputError, OSError) as error:
                 faults[name] = f"study '{name}': {error}"
+                print("  refused: see below")
             print(flush=True)
     return list(faults.values())
 

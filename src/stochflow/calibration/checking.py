@@ -27,7 +27,9 @@ def describe(study: CalibrationStudy, step: Step) -> Iterator[str]:
     )
     observed = np.concatenate([fit.rows["observed"] for fit in fits])
     roles = Counter(role for fit in fits for role in fit.rows["role"].tolist())
-    yield f"  readings: {span(observed)}; " + ", ".join(f"{n:,} {key}" for key, n in roles.items())
+    yield f"  readings: {span(observed[~np.isnan(observed)])}; " + ", ".join(
+        f"{n:,} {key}" for key, n in roles.items()
+    )
     if len(labels := [each.label for fit in fits for each in fit.specimens]) > 1:
         yield f"  {counted(len(labels), 'specimen')}: {listed(labels)}"
     yield from describing.describe_model(calibration.runner(), study.parameters)

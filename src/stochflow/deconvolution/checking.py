@@ -1,5 +1,6 @@
 """What `stochflow check` says of a deconvolution study."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ import numpy as np
 from stochflow.deconvolution.example import simulated_table
 from stochflow.deconvolution.preparation import cleaned, fit_population, signal_units
 from stochflow.deconvolution.privacy import Wearers
-from stochflow.deconvolution.records import Record, _Sheet, read_records
+from stochflow.deconvolution.records import KEEPS_APART, Record, _Sheet, read_records
 from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.errors import listed
 from stochflow.runtime.describing import counted, describe_table, span
@@ -56,6 +57,11 @@ def _describe_files(key: str, paths: Sequence[Path], study: DeconvolutionStudy) 
     for path in paths[:MOST_FILES]:
         records, table = read_records([path], study), read_table(path, study)
         uses = {column: role for role, column in _Sheet(table, study).names.items() if column}
+        uses |= {
+            column: "tells records apart"
+            for column in table.columns
+            if re.fullmatch(KEEPS_APART, column, re.IGNORECASE) and "episode" not in uses.values()
+        }
         name = f"{key}, {'simulated' if study.simulate else anonymous(str(path))}"
         yield from describe_table(table, uses, name=name)
         yield f"  {counted(len(records), 'record')}; times: {_time_span(records)}"

@@ -60,7 +60,8 @@ def describe_table(
     yield f"{name or table.path}: {size}"
     groups: dict[str, list[str]] = {use: [] for use in uses.values()}
     for column in table.columns:
-        reason = (reasons or {}).get(column, "nothing asks for it")
+        is_empty = table.columns[column].null_count == len(table)
+        reason = (reasons or {}).get(column, "is empty" if is_empty else "nothing asks for it")
         unit = table.unit(column)
         label = f"'{column}'" + f" in {unit}" * (unit not in column)
         groups.setdefault(uses.get(column, f"passed over ({reason})"), []).append(label)

@@ -58,6 +58,12 @@ class Layout:
     def axes(self) -> list[Array]:
         return [np.unique(column) for column in self.points.T]
 
+    @property
+    def header(self) -> list[str]:
+        """Of grid.csv. A space keeps a spreadsheet from taking a name for a formula."""
+        names = *self.variables, *self.constants
+        return [" " * name.startswith(("=", "+", "-", "@")) + name for name in names]
+
     def describe(self, point: Array) -> str:
         return ", ".join(f"{name} = {x:.9g}" for name, x in zip(self.variables, point, strict=True))
 
@@ -67,17 +73,23 @@ class Layout:
             raise InputError(f"every run failed, the first because {runs.failures[0]}")
         if shared := set(runs.names) & set(self.variables):
             raise InputError(f"`{shared.pop()}` is both a variable and an output; rename one")
-        if runs.values.size > MOST_VALUES:
-            raise InputError(
-                f"the runs give {runs.values.size:,} values, and the limit is {MOST_VALUES:,}; "
-                "lower `nodes`, or return fewer outputs"
-            )
+        within_limit(runs, len(points))
         failures = [
             {"point": self.describe(points[row]), "cause": cause}
             for row, cause in list(runs.failures.items())[:MOST_LISTED]
         ]
         names, values = [*self.variables, *runs.names], np.hstack([points, runs.values])
         write_matrix(path, names, values, failed=len(runs.failures), failures=failures, **notes)
+
+
+def within_limit(runs: Runs, points: int) -> Array:
+    """The values of some runs, unless those of so many points would be too many."""
+    if (count := points * len(runs.names)) > MOST_VALUES:
+        raise InputError(
+            f"the runs give {count:,} values, and the limit is {MOST_VALUES:,}; lower `nodes`, or "
+            "return fewer outputs"
+        )
+    return runs.values
 
 
 def fingerprints(paths: list[Path]) -> dict[str, str]:
