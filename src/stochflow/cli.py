@@ -1,6 +1,7 @@
 """The `stochflow` command."""
 
 import argparse
+import io
 import shlex
 import sys
 from importlib import import_module
@@ -52,6 +53,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack signs such as ° and ×
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if arguments.command == "run":
             run(arguments.file, arguments.flags)

@@ -166,6 +166,8 @@ def _study_mistake(error: ErrorDetails) -> str:
         return mistake(subject, error["loc"][3:], error)
     if not isinstance(keys, Mapping):
         return f"{subject}: {shown(keys)} will not do; indent the study's keys below its name"
-    if (typed := closest("kind", map(str, keys))) not in (None, "kind"):
+    if "kind" in keys:
+        return f"{subject}, key `kind`: an empty value will not do; choose from {', '.join(KINDS)}"
+    if typed := closest("kind", map(str, keys)):
         return f"{subject}: there is no key `{typed}`; write `kind` if that is meant"
     return f"{subject}: the key `kind` is missing; add it, as one of {', '.join(KINDS)}"

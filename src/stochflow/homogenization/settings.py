@@ -34,6 +34,7 @@ from stochflow.runtime.settings import (
 
 IMAGE_SUFFIXES = {".png", ".tif", ".tiff", ".bmp", ".gif", ".pgm", ".npy", ".npz", ".raw"}
 MOST_PIXELS = 2_000_000_000
+MOST_SIMULATED_PIXELS = 2**24  # 4096² or 256³
 Side = Annotated[int, Field(ge=2), WHOLE]
 
 
@@ -73,6 +74,10 @@ class Inclusions(Settings):
         if self.count * self.size**self.dimensions > MOST_PIXELS:
             raise ValueError(
                 f"a study is limited to {MOST_PIXELS:,} pixels; lower `count` or `size`"
+            )
+        if self.size**self.dimensions > MOST_SIMULATED_PIXELS:
+            raise ValueError(
+                f"a simulated image is limited to {MOST_SIMULATED_PIXELS:,} pixels; lower `size`"
             )
         if 2 * self.radius >= self.size:
             raise ValueError("an inclusion would span the specimen; lower `radius` or raise `size`")

@@ -4,7 +4,7 @@ YAML's own rules make 8 of `010`, 630 of `10:30`, 1.1 of the column `1.10` and f
 `NO`. Here such values stay text, and the key that holds one decides what it means.
 """
 
-from contextlib import suppress
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +15,11 @@ from stochflow.errors import InputError
 MOST_CHARACTERS = 1_000_000
 TOO_LONG = f"a config is limited to {MOST_CHARACTERS:,} characters, with its aliases written out"
 TAG = "tag:yaml.org,2002:"
+PASTED_SPACE = re.compile("^( *|[^#\n]*?:)\xa0", re.MULTILINE)  # in an indent, or after a key
 HINTS = {
     "'\\t'": "indent with spaces, not tabs",
     "escape": "put text with a backslash in single quotes",
+    "impossible": "correct it",
     "repeated": "keep one of the two",
     "limited": "move long lists to files, or split it",
 }
@@ -36,17 +38,18 @@ class _Loader(yaml.SafeLoader):
                 nodes += each.value
         return super().construct_document(node)
 
-    def construct_number(self, node: yaml.ScalarNode) -> int | float | str:
-        """A number, if it prints as it was typed."""
-        for kind in int, float:
-            with suppress(ValueError):
-                if str(number := kind(node.value)) == node.value:
-                    return number
-        return str(node.value)
+    def construct_as_typed(self, node: yaml.ScalarNode) -> Any:
+        """A number, if it prints as it was typed, and otherwise the text."""
+        try:  # Snakemake loads the file too, and would fail with a traceback
+            value = yaml.SafeLoader.yaml_constructors[node.tag](self, node)
+        except (ValueError, KeyError):
+            problem = f"'{node.value[:60]}' is an impossible date or number"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
+        return value if type(value) in (int, float) and str(value) == node.value else node.value
 
 
-for _name in "int", "float", "bool", "timestamp", "value":
-    _Loader.add_constructor(TAG + _name, _Loader.construct_number)
+for _name in "int", "float", "bool", "timestamp":
+    _Loader.add_constructor(TAG + _name, _Loader.construct_as_typed)
 
 
 def _settle_keys(keys: list[yaml.Node]) -> None:
@@ -67,6 +70,11 @@ def read_yaml(path: Path) -> Any:
             text = file.read(MOST_CHARACTERS + 1)
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"{path}: {TOO_LONG}; {HINTS['limited']}")
+        if pasted := PASTED_SPACE.search(text):
+            raise InputError(
+                f"{path}, line {len(text[: pasted.end()].splitlines())} has a non-breaking "
+                "space, as text copied from a web page may; type a plain one"
+            )
         return yaml.load(text, _Loader)
     except OSError as error:
         raise InputError(
