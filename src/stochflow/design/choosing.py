@@ -15,6 +15,7 @@ from stochflow.design.methods.ranking import (
     Goal,
     Ranking,
     check_global_size,
+    most_sensors,
     rank_globally,
     rank_locally,
 )
@@ -32,7 +33,7 @@ from stochflow.runtime.step import Step
 PROGRAM_STEP = 0.03  # a program may print only six digits
 VECTORIZED_RUNS = 512  # cheap, and more likely to meet a narrow feature
 DIRECT_RUNS, MOST_HOURS = 3_000_000, 2  # a usual study without a polynomial
-MOST_POINTS, MOST_SENSITIVITIES = 256, 30_000_000
+MOST_POINTS, MOST_SENSITIVITIES, MOST_PAIRS = 256, 30_000_000, 20_000_000
 
 
 class Chooser:
@@ -62,6 +63,14 @@ class Chooser:
 
     def _refuse_before_any_run(self) -> None:
         settings, prior = self.settings, self.unknowns.prior
+        if (
+            len(self.noise.std) * max(len(self.unknowns.names), most_sensors(self.sensors))
+            > MOST_PAIRS
+        ):
+            raise InputError(
+                f"candidates times parameters, or times `sensors`, are limited to {MOST_PAIRS:,}; "
+                "thin the candidates out"
+            )
         may_be_linear = self.method == "auto" and settings.emulate and prior.is_normal
         if self.method != "local" and not may_be_linear:
             check_global_size(self.sensors, prior)

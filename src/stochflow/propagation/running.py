@@ -1,6 +1,7 @@
 """Running a campaign on all ranks, and writing its tables from the finished runs."""
 
 import sys
+from dataclasses import replace
 from functools import lru_cache
 from math import ceil
 from pathlib import Path
@@ -26,6 +27,15 @@ def _shelf(campaign: Campaign, block: int) -> Shelf:
     return Shelf(campaign.runner.cache / str(block))
 
 
+def _check_size(runs: Runs, draws: int) -> None:
+    if len(runs.names) > MOST_OUTPUTS:
+        raise InputError(
+            f"the model gives {len(runs.names):,} outputs, and the limit is {MOST_OUTPUTS:,}; "
+            "return fewer"
+        )
+    check_table_size(draws, len(runs.names))
+
+
 def run_all(campaign: Campaign) -> Failures:
     """Run what has not been run before."""
     runner, blocks = campaign.runner, campaign.blocks
@@ -43,13 +53,9 @@ def run_all(campaign: Campaign) -> Failures:
         if not len(rows):
             return None
         points = campaign.points(block)[rows]
-        runs = run_and_keep(runner, shelf, rows, points)
-        if len(runs.names) > MOST_OUTPUTS:
-            raise InputError(
-                f"the model gives {len(runs.names):,} outputs, and the limit is {MOST_OUTPUTS:,}; "
-                "return fewer"
-            )
-        check_table_size(blocks.draws, len(runs.names))
+        if runner.vectorized and task == 0:  # or a whole call's outputs might not fit
+            _check_size(replace(runner, on_failure="skip")(points[:1]), blocks.draws)
+        _check_size(runs := run_and_keep(runner, shelf, rows, points), blocks.draws)
         return {
             block * blocks.size + int(rows[k]): (runner.describe(points[k]), text)
             for k, text in runs.failures.items()

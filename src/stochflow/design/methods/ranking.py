@@ -76,9 +76,12 @@ def rank_locally(model: Array, prediction: Array, noise: Noise, goal: Goal) -> R
     return _ranking(local, designs, order, signals, how)
 
 
+def most_sensors(sensors: int | Sequence[Design]) -> int:
+    return sensors if isinstance(sensors, int) else max(map(len, sensors))
+
+
 def check_global_size(sensors: int | Sequence[Design], prior: Prior) -> None:
-    most = sensors if isinstance(sensors, int) else max(map(len, sensors))
-    if max(most, len(prior.moments[0])) > LARGEST_GLOBAL:
+    if max(most_sensors(sensors), len(prior.moments[0])) > LARGEST_GLOBAL:
         raise InputError(
             f"the global approach is limited to {LARGEST_GLOBAL} sensors and as many parameters; "
             "set `method: local` and `at: prior`"
