@@ -8,12 +8,14 @@ import numpy as np
 
 from stochflow.errors import listed
 from stochflow.field.example import simulated_columns
+from stochflow.field.methods.karhunen_loeve import karhunen_loeve
+from stochflow.field.methods.selection import candidates
 from stochflow.field.positions import locate
 from stochflow.field.preprocess import preprocess
 from stochflow.field.records import Record, read_records
-from stochflow.field.settings import FieldStudy, Simulation
+from stochflow.field.settings import Choice, FieldStudy, Reduction, Simulation
 from stochflow.runtime.blocks import check_table_size
-from stochflow.runtime.describing import counted, describe_table, hand_on, span
+from stochflow.runtime.describing import counted, describe_table, hand_on, keys_of, span
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_table
 
@@ -34,6 +36,10 @@ def describe(study: FieldStudy, step: Step) -> Iterator[str]:
         f"{counted(len(found.values), 'realization')} of {counted(len(found.points), 'point')}"
         f"{steps * (study.segment > 1)}; detrend: {study.detrend}; draws: {study.draws:,}"
     )
+    if study.density != "auto" or study.order or study.components:  # or it is chosen to fit
+        modes = karhunen_loeve(found.values, **keys_of(step, Reduction).settings).count
+        candidates(found.values.shape, modes, **keys_of(step, Choice).settings)
+        yield f"{counted(modes, 'mode')}; density: {study.density}; order: {study.order or 'auto'}"
     if study.interpolate:
         located = locate(found.sensors, study)[0]
         yield f"interpolates {listed(study.interpolate)} from {counted(len(located), 'sensor')}"

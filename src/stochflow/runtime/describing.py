@@ -17,11 +17,9 @@ from stochflow.runtime.tables import write_matrix
 MOST_ARGUMENTS = 30
 
 
-def keys_of(step: Step, group: type[Settings], name: str = "check") -> Step:
-    """The step as a rule would hand it to the script of that name, with one group of keys."""
-    return replace(
-        step, name=name, settings={key: step.settings[key] for key in group.model_fields}
-    )
+def keys_of(step: Step, group: type[Settings]) -> Step:
+    """The step as a rule would hand it to a script, with one group of keys."""
+    return replace(step, settings={key: step.settings[key] for key in group.model_fields})
 
 
 def hand_on(step: Step, names: Sequence[str], values: Array, draws: int) -> None:
