@@ -6,6 +6,7 @@ folder.
 """
 
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,13 +20,17 @@ from stochflow.runtime.step import Step
 def check(file: Path) -> list[str]:
     """Print what each study holds. Returns a sentence for each that a run would refuse."""
     config, faults = sift_config(read_config(file))
+    needs = {
+        name: [need.study for need in study.needs]
+        for name, study in config.studies.items()
+        if name not in faults
+    }
     with TemporaryDirectory(prefix="stochflow-check-") as scratch:
-        for name in (each for each in config.order if each not in faults):
-            study = config.studies[name]
-            if waiting := [need.study for need in study.needs if need.study in faults]:
+        for name in filter(needs.__contains__, TopologicalSorter(needs).static_order()):
+            if waiting := [each for each in needs[name] if each in faults]:
                 faults[name] = f"study '{name}' needs the study '{waiting[0]}'; mend that first"
                 continue
-            print(f"{name} ({study.kind})")
+            print(f"{name} ({config.studies[name].kind})")
             try:
                 for line in _describe(config, name, Path(scratch)):
                     print(f"  {line}", flush=True)

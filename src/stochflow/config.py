@@ -83,24 +83,6 @@ class Config(Settings):
         Annotated[str, AfterValidator(_folder_name)], Annotated[Studies, Discriminator(_kind)]
     ] = Field(min_length=1, description="Each study's settings, under its name.")
 
-    @property
-    def order(self) -> list[str]:
-        """Of the studies: the config's, but each after those that it needs."""
-        order: dict[str, None] = {}
-
-        def visit(path: list[str]) -> None:
-            if (name := path[-1]) in path[:-1]:
-                cycle = " → ".join(path[path.index(name) :])
-                raise InputError(f"config: the studies form a cycle, {cycle}; break it")
-            if name in self.studies and name not in order:
-                for need in self.studies[name].needs:
-                    visit([*path, need.study])
-                order[name] = None
-
-        for name in self.studies:
-            visit([name])
-        return list(order)
-
 
 def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(content := read_yaml(path), dict):
@@ -130,7 +112,7 @@ def sift_config(content: Mapping[str, Any]) -> tuple[Config, dict[str, str]]:
             return Config.model_construct(studies={}), faults
         config = Config.model_validate({**content, "studies": sound})
     names = [*config.studies, *faults]
-    for name in config.order:
+    for name in config.studies:
         for conflict in _conflicts(config, name, names):
             faults.setdefault(name, f"study '{name}'{conflict}")
     return config, faults
@@ -155,6 +137,21 @@ def _conflicts(config: Config, name: str, names: list[str]) -> Iterator[str]:
             yield f": `{key}` names '{other}', which is no study here; {remedy}"
         elif other in config.studies and (kind := config.studies[other].kind) not in kinds:
             yield f": `{key}` names '{other}', a {kind} study; name a {' or '.join(kinds)} one"
+    if cycle := _cycle(config, name):
+        yield f": the studies form a cycle, {' → '.join(cycle)}; break it"
+
+
+def _cycle(config: Config, name: str) -> list[str] | None:
+    """The way from a study, through those that it needs, back to itself."""
+    ways, left = [[name]], set(config.studies)
+    for way in ways:
+        for other in (need.study for need in config.studies[way[-1]].needs):
+            if other == name:
+                return [*way, name]
+            if other in left:
+                left.remove(other)
+                ways.append([*way, other])
+    return None
 
 
 def _study_mistake(error: ErrorDetails) -> str:

@@ -91,6 +91,7 @@ def test_every_study_gets_its_own_sentence(faults, monkeypatch):
         "column": (FIT | {"observed": "notes"}, "write 'note'"),
         "argument": (FIT | {"model": "models.py:of_a", "parameters": {"b": UNIFORM}}, "`a`"),
         "later": (spread | {"inputs": "key"}, "needs the study 'key'"),
+        "loop": (spread | {"inputs": "loop"}, "a cycle, loop → loop"),
         "many": (spread | {"draws": 20_000}, "'sound' has 10,000 samples"),
         "unfilled": (spread | {"model": "models.py:of_a"}, "nothing fills the argument `a`"),
         "outside": (
@@ -105,7 +106,7 @@ def test_every_study_gets_its_own_sentence(faults, monkeypatch):
     for name, (_, cause) in list(cases.items())[1:]:
         assert any(each.startswith(f"study '{name}'") and cause in each for each in found), name
     monkeypatch.setattr(sys, "argv", ["stochflow", "check", "c.yaml"])
-    with pytest.raises(SystemExit, match=r"(?s)^Error: study 'key'.*\nError: study 'weights'"):
+    with pytest.raises(SystemExit, match=r"(?s)^Error: study 'key'.*\nError: study 'unfilled'"):
         cli.main()
 
 

@@ -1,11 +1,21 @@
 """The config keys of a surrogate study, grouped by the step that they affect."""
 
+from collections.abc import Callable
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
 
+from stochflow.runtime.mistakes import shown
 from stochflow.runtime.models.priors import Parameters, uncertain
 from stochflow.runtime.models.settings import Model, OnFailure, Running
 from stochflow.runtime.reading.settings import TableFormat
@@ -26,6 +36,14 @@ MOST_POINTS = 200_000
 MOST_DEGREE = 20
 
 
+def _count(value: Any, validate: Callable[[Any], int]) -> int:
+    try:
+        return validate(value)
+    except ValidationError:
+        remedy = f"write a whole number from 2 to {MOST_NODES}"
+        raise ValueError(f"{shown(value)} will not do; {remedy}") from None
+
+
 def _triple(value: Any) -> Any:
     if isinstance(value, dict):
         named = {str(key).upper(): each for key, each in value.items()}
@@ -38,7 +56,7 @@ def _triple(value: Any) -> Any:
 
 
 Degree = Annotated[int, Field(ge=0, le=MOST_VARIABLES * MOST_NODES), WHOLE]
-Count = Annotated[int, Field(ge=2, le=MOST_NODES), WHOLE]
+Count = Annotated[int, Field(ge=2, le=MOST_NODES), WHOLE, WrapValidator(_count)]
 Counts = Annotated[
     Annotated[Count, Tag("")]
     | Annotated[list[Count], Tag(" ")]
