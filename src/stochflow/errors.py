@@ -30,10 +30,10 @@ def listed(names: Iterable[object], most: int = 12, quote: str = "") -> str:
     return ", ".join(f"{quote}{name}{quote}" for name in every[:most]) + ", …" * (len(every) > most)
 
 
-def closest(wrong: object, known: Iterable[str]) -> str | None:
+def closest(wrong: object, known: Iterable[str], likeness: float = 0.65) -> str | None:
     """The known name that was probably meant, whatever the letter case."""
     folded = {name.casefold(): name for name in known}
-    close = get_close_matches(str(wrong)[:200].casefold(), folded, 1, cutoff=0.65)
+    close = get_close_matches(str(wrong)[:200].casefold(), folded, 1, cutoff=likeness)
     return folded[close[0]] if close else None
 
 

@@ -59,7 +59,7 @@ def existing_file(path: Path) -> Path:
     if not os.path.isfile(path := expanded(path)):  # noqa: PTH113  a long name would raise
         remedy = f"give its path from {Path.cwd()}, or in full"
         with suppress(OSError):
-            if meant := closest(path.name, (each.name for each in path.parent.glob("*.*"))):
+            if meant := closest(path.name, (each.name for each in path.parent.glob("*.*")), 0.8):
                 remedy = f"write '{path.parent / meant}' if that is meant, or {remedy}"
         raise ValueError(f"there is no file {path}; {remedy}")
     refuse_placeholders(str(path))
