@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC := .uv/bin/uv sync --quiet --frozen --inexact --compile-bytecode --no-python-downloads --python $(PYTHON)
 
-.PHONY: all install test lint bench reference
+.PHONY: all install test test-slurm lint bench reference
 
 all: install
 	@$(BIN)/stochflow run config/config.yaml
@@ -12,6 +12,9 @@ install: .venv/installed
 
 test: lint
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+test-slurm: install
+	tests/slurm/with_cluster.sh $(BIN)/pytest -n 2 tests/slurm/on_slurm.py
 
 lint: install
 	$(BIN)/ruff check

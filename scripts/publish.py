@@ -6,15 +6,19 @@ writes to a staging folder, and a mistake in the config costs no earlier result.
 
 import shutil
 
-from stochflow.runtime.files import atomic
+from stochflow.runtime.files import atomic, link
 from stochflow.runtime.step import Step, run
+
+HIDDEN = shutil.ignore_patterns(".*")
 
 
 def main(step: Step) -> None:
     for name, path in step.outputs.items():
         with atomic(path) as scratch:
-            copy = shutil.copytree if step.inputs[name].is_dir() else shutil.copyfile
-            copy(step.inputs[name], scratch)
+            if (staged := step.inputs[name]).is_dir():
+                shutil.copytree(staged, scratch, ignore=HIDDEN, copy_function=link)
+            else:  # Snakemake dates an output, and a link would date the staged file too
+                shutil.copyfile(staged, scratch)
 
 
 if __name__ == "__main__":

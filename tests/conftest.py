@@ -3,11 +3,13 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 import yaml
 from hypothesis import settings
@@ -65,11 +67,14 @@ class Project:
     """A user's folder."""
 
     folder: Path
+    programs: Path = BIN
+    variables: dict = field(default_factory=dict)
 
     def command(self, program, *arguments):
         return subprocess.run(
-            [BIN / program, *map(str, arguments)],
+            [self.programs / program, *map(str, arguments)],
             cwd=self.folder,
+            env=os.environ | self.variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -84,6 +89,21 @@ class Project:
         result = self.command("stochflow", "run", "config.yaml", *flags)
         assert (result.returncode == 0) == succeeds, result.stdout
         return result.stdout
+
+    def start(self, *flags, until):
+        """A run in the background, once it has got so far."""
+        command = [self.programs / "stochflow", "run", "config.yaml", *map(str, flags)]
+        with (self.folder / "output.txt").open("w") as output:
+            job = psutil.Popen(command, cwd=self.folder, stdout=output, stderr=output)
+        deadline = time.monotonic() + 300
+        while not until():
+            assert job.poll() is None, (self.folder / "output.txt").read_text("utf-8")
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        return job
+
+    def log(self, step, study="study"):
+        return (self.folder / "results" / study / "logs" / f"{step}.log").read_text("utf-8")
 
     def make(self, *tables, cores=2, study="study"):
         """Without the figures, which take most of a small study's time."""

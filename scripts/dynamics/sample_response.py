@@ -10,7 +10,7 @@ from stochflow.runtime.tables import write_table
 
 
 def main(step: Step) -> None:
-    mapper = partial(parallel.share, step, per_round=8)
+    mapper = partial(parallel.share, step, per_round=8, regardless=["draws", "level", "probes"])
     sampling = Sampling(Model.read(step.inputs["model"]), step.settings, step.rng, mapper)
     for name, columns in sampling.tables(parallel.IS_ROOT).items():
         write_table(step.outputs[name], columns)

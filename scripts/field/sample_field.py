@@ -17,7 +17,7 @@ def main(step: Step) -> None:
         values = field.model.sample(blocks.size, step.rng(block))
         write_matrix(part, field.points, values[: blocks.rows(block)])
 
-    parallel.write_parts(step, step.outputs["samples"], write, blocks.count)
+    parallel.write_parts(step, step.outputs["samples"], write, blocks.count, regardless=["draws"])
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ def main(step: Step) -> None:
         matrices = law.sample(blocks.size, step.rng(block)) if law else np.empty((0, size, size))
         write_table(part, entry_columns(matrices[: blocks.rows(block)]))
 
-    parallel.write_parts(step, step.outputs["samples"], write, max(blocks.count, 1))
+    parallel.write_parts(
+        step, step.outputs["samples"], write, max(blocks.count, 1), regardless=["draws"]
+    )
 
 
 if __name__ == "__main__":

@@ -1,24 +1,40 @@
 """Starting Snakemake on a user's config."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from stochflow.config import read_config, validate_config
-from stochflow.planning import workflow_root
+from stochflow.planning import SNAKEFILE
 
 SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
+ASKS_FOR_SLURM = re.compile(r"(?:^| )(--profile|--executor|-e)[ =]slurm(?: |$)")
+SLURM_PROFILE = str(SNAKEFILE.parent / "profiles" / "slurm")
+
+
+def _with_profile(flags: list[str]) -> list[str]:
+    """Ours comes first, so that a site's profile of the same name overrides it."""
+    from snakemake.cli import get_profile_dir
+
+    if not ASKS_FOR_SLURM.search(" ".join(flags)):
+        return flags
+    if not get_profile_dir("slurm"):
+        flags = [
+            SLURM_PROFILE if (before, flag) == ("--profile", "slurm") else flag
+            for before, flag in pairwise(["", *flags])
+            if flag != "--profile=slurm"
+        ]
+    return flags if SLURM_PROFILE in flags else ["--profile", SLURM_PROFILE, *flags]
 
 
 def run(file: Path, flags: list[str]) -> None:
     validate_config(read_config(file))
     from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
 
-    defaults = ["--keep-going", "--rerun-incomplete"]
+    defaults, flags = ["--keep-going", "--rerun-incomplete"], _with_profile(flags)
     if not any(SETS_CORES.fullmatch(flag) for flag in flags):
         defaults = ["--cores", "all", *defaults]
     if not {"-n", "--dry-run", "--dryrun", "--verbose"} & set(flags):
         defaults = ["--quiet", "rules", "host", *defaults]
-    snakefile = workflow_root() / "workflow" / "Snakefile"
-    snakemake(
-        ["--snakefile", str(snakefile), "--configfile", str(file.resolve()), *defaults, *flags]
-    )
+    files = ["--snakefile", str(SNAKEFILE), "--configfile", str(file.resolve())]
+    snakemake([*files, *defaults, *flags])

@@ -9,22 +9,19 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from stochflow.config import Config
-from stochflow.errors import ERROR_MARK, QUOTE_MARK
-from stochflow.runtime.models.trail import unended_runs
+from stochflow.runtime.signs import RANKS_VARIABLE, STUDY_VARIABLE
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-RECORDED_ERROR = re.compile(rf"(?<!\w){ERROR_MARK}study '.*(\n{re.escape(QUOTE_MARK)}.*)*")
-# What faulthandler writes when compiled code in a user's model cannot be stopped, or crashes.
-# Several ranks' words may be interleaved.
-SIGNALS = "Segmentation fault|Aborted|Bus error|Floating.point exception|Illegal instruction"
-FATAL_ERROR = re.compile(rf"(Timeout \([\d:.]+\)!)|Fatal Python error: .*?({SIGNALS})", re.DOTALL)
 # Ranks get a core each, and sums must not depend on how a library splits them among threads.
 ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 # glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
@@ -35,6 +32,9 @@ def workflow_root() -> Path:
     """The folder that holds workflow/ and scripts/: the checkout, or the copy in a wheel."""
     checkout = PACKAGE.parents[1]
     return checkout if (checkout / "workflow" / "Snakefile").is_file() else PACKAGE / "bundle"
+
+
+SNAKEFILE = workflow_root() / "workflow" / "Snakefile"
 
 
 @cache
@@ -66,59 +66,55 @@ def code_fingerprint(script: Path) -> str:
     return hashlib.sha256(b"".join(map(_content, sources(script)))).hexdigest()
 
 
-def job_text(config: Config, study: str, name: str, keys: set[str], seeded: bool) -> str:
+def job_text(config: Config, study: str, script: Path, keys: set[str], seeded: bool) -> str:
     """A job as its script receives it, with the given settings only."""
     settings = config.studies[study].model_dump(mode="json", include=keys) if keys else {}
     return json.dumps(
         {
             "study": study,
-            "name": name,
+            "name": script.stem,
+            "code": code_fingerprint(script),
             "settings": settings,
             "seed": config.seed if seeded else None,
         }
     )
 
 
-def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any], folder: str) -> str:
+def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any], folder: Path) -> str:
     files = {"inputs": dict(inputs.items()), "outputs": dict(outputs.items())}
-    return json.dumps(files | {"cache": f"{folder}/.cache"})
+    return json.dumps(files | {"cache": str(folder / ".cache")})
 
 
-def launcher(script: Path, ranks: int | None) -> str:
-    """The start of a job's command; `ranks` is None for a step that does not use MPI."""
-    words = [sys.executable, "-P", str(script)]
-    if ranks is not None:
+@dataclass(frozen=True)
+class Programs:
+    """Those that start a step."""
+
+    python: str
+    mpiexec: str
+    variables: str = ""
+
+    @classmethod
+    def installed(cls) -> Self:
         mpiexec = shutil.which("mpiexec", path=Path(sys.executable).parent) or "mpiexec"
-        words = [mpiexec, "-n", str(ranks), sys.executable, "-P", "-m", "mpi4py", str(script)]
-    return f"{ONE_THREAD} {KEEP_MEMORY} {shlex.join(words)}"
+        return cls(sys.executable, shlex.quote(mpiexec))
 
+    @classmethod
+    def in_conda(cls, state: Path) -> Self:
+        """The environment's own, with this package and nothing that is installed beside it."""
+        folder = state.resolve() / "stochflow" / hashlib.sha256(bytes(PACKAGE)).hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        record = next(each for each in metadata.files("stochflow") or [] if each.name == "METADATA")
+        for path in PACKAGE, Path(record.locate()).parent:
+            with suppress(FileExistsError):
+                (folder / path.name).symlink_to(path)
+        return cls("python", "mpiexec", f"PYTHONPATH={shlex.quote(str(folder))}")
 
-def recorded_errors(results: Path, since: float) -> dict[str, str]:
-    """By study, the first error that its failed jobs left in their logs."""
-    sentences: dict[str, str] = {}
-    for written, log in sorted((log.stat().st_mtime, log) for log in results.glob("*/logs/*.log")):
-        text, study = log.read_text("utf-8", "replace") if written >= since else "", log.parts[-3]
-        if error := RECORDED_ERROR.search(text):
-            sentences.setdefault(study, error[0])
-        elif fatal := FATAL_ERROR.search(text):
-            cause = "hung past its `timeout`" if fatal[1] else f"crashed ({fatal[2]})"
-            sentences.setdefault(
-                study, f"{ERROR_MARK}study '{study}': the model {cause}; {log} shows where."
-            )
-    return sentences
-
-
-def last_words(results: Path, studies: Iterable[str], since: float) -> list[str]:
-    """Once all jobs are over: their errors, and the runs during which a process ended."""
-    sentences = recorded_errors(results, since)
-    for study in studies:
-        if runs := unended_runs(results / study / ".cache", since):
-            ended = (
-                f"{ERROR_MARK}study '{study}': the process ended within the model; see its logs."
-            )
-            if not (sentence := sentences.get(study, ended)).endswith(("shows where.", "logs.")):
-                continue
-            sentences[study] = "".join(
-                [sentence, *(f"\n{QUOTE_MARK}Under way: {run}" for run in runs[:8])]
-            )
-    return list(sentences.values())
+    def command(self, script: Path, folder: Path, ranks: int, cores: int, launcher: str) -> str:
+        """The start of a job's command."""
+        mark = f"{STUDY_VARIABLE}={shlex.quote(str(folder.resolve()))}"
+        variables = f"{ONE_THREAD} {KEEP_MEMORY} {self.variables} {RANKS_VARIABLE}={ranks}"
+        if ranks == 1:
+            return f"{mark} {variables} {shlex.join([self.python, '-P', str(script)])}"
+        # Not every launcher passes the environment on, and srun does not inherit the job's cores.
+        start = f"{mark} SRUN_CPUS_PER_TASK={cores} {launcher} -n {ranks} env {variables}"
+        return f"{start} {shlex.join([self.python, '-P', '-m', 'mpi4py', str(script)])}"

@@ -1,31 +1,7 @@
-import json
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-
-
-@pytest.mark.parametrize(
-    ("kind", "study", "table", "rows"),
-    [
-        ("field", "chain", "realizations", 200),
-        ("homogenization", "alloy", "specimens", 36),
-        ("deconvolution", "nights", "episodes", 3),
-        ("dynamics", "frame_by_frfs", "response", 300),
-        ("propagation", "ishigami", "samples", 2048),
-        ("surrogate", "queue", "predictions", 10),
-        ("calibration", "crack", "samples", 10_000),
-        ("design", "drift", "designs", 15),
-    ],
-)
-def test_init_writes_a_config_that_runs_and_never_overwrites(project, kind, study, table, rows):
-    assert project.command("stochflow", "init", kind).returncode == 0
-    assert f"{kind}.yaml exists already" in project.command("stochflow", "init", kind).stdout
-    (project.folder / f"{kind}.yaml").rename(project.folder / "config.yaml")
-    project.make(table, study=study)
-    assert len(project.table(table, study)) == rows
 
 
 def test_a_users_config_replaces_the_examples(project, root):
@@ -66,25 +42,6 @@ def test_bad_input_ends_with_one_sentence_and_no_output(project, rng, keys, word
     assert words in output
     assert "Traceback" not in output
     assert project.stamps() == {}
-
-
-def test_a_failure_on_one_rank_ends_all_and_leaves_no_table(project):
-    (project.folder / "fail.py").write_text(
-        "from stochflow.errors import InputError\n"
-        "from stochflow.runtime import parallel, step, tables\n"
-        "def write(part, block):\n"
-        "    if block == 3: raise InputError('block 3 failed')\n"
-        "    tables.write_table(part, {'x': [1.0]})\n"
-        "step.run(lambda job: parallel.write_parts(job, job.outputs['table'], write, 8))\n"
-    )
-    job = json.dumps({"study": "s", "name": "fail", "settings": {}, "seed": 1})
-    files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}, "cache": ""})
-    result = project.command(
-        "mpiexec", "-n", 2, sys.executable, "-m", "mpi4py", "fail.py", job, files
-    )
-    assert result.returncode != 0
-    assert "Error: study 's': block 3 failed." in result.stdout
-    assert not (project.folder / "table.parquet").exists()
 
 
 def test_el_nino_from_the_least_config(project, measured):

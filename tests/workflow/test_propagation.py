@@ -1,15 +1,11 @@
 """Propagation through the command line, real MPI ranks and a real outside program."""
 
 import shutil
-import subprocess
 import sys
-import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
 import yaml
 
@@ -103,12 +99,8 @@ def test_a_killed_study_repeats_no_finished_run_and_gives_the_same_tables(projec
     configure(project, study=study | {"draws": 24})
     for name in "runs.log", "runs.log.hold":
         (project.folder / name).touch()
-    command = [Path(sys.executable).with_name("stochflow"), "run", "config.yaml", "-c2"]
-    job = psutil.Popen(command, cwd=project.folder, stderr=subprocess.DEVNULL)
-    deadline = time.monotonic() + 120
-    while len(list(project.folder.glob("runs.log.waiting*"))) < 2:  # both ranks are within a run
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    # Both ranks are within a run.
+    job = project.start("-c2", until=lambda: len(list(project.folder.glob("*.waiting*"))) == 2)
     assert "cannot be locked" in project.run(succeeds=False)
     for process in [job, *job.children(recursive=True)]:
         process.kill()

@@ -1,3 +1,4 @@
+from stochflow.calibration import costs as calibration_costs
 from stochflow.calibration import settings as calibration_keys
 
 CALIBRATION = f"{RESULTS}/{{calibration}}"
@@ -19,16 +20,15 @@ rule sample_posterior:
         f"{CALIBRATION}/logs/sample_posterior.log",
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 16 if study.is_cheap else 256, runs=True)
+    threads: threads_for(calibration_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(calibration_costs.sampling),
     params:
         **step(
             "calibration/sample_posterior.py",
             calibration_keys.Fitting,
             "draws",
             seeded=True,
-            runs=True,
         ),
         contents=contents,
     shell:
@@ -42,10 +42,9 @@ rule publish_posterior:
         **posterior_tables("samples"),
     log:
         f"{CALIBRATION}/logs/publish_posterior.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -59,10 +58,9 @@ rule summarize_posterior:
         **posterior_tables("parameters", "predictions"),
     log:
         f"{CALIBRATION}/logs/summarize_posterior.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("calibration/summarize_posterior.py", "level"),
     shell:
@@ -79,16 +77,15 @@ rule validate_calibration:
         f"{CALIBRATION}/logs/validate_calibration.log",
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 16 if study.is_cheap else 256, runs=True)
+    threads: threads_for(calibration_costs.validating)
     resources:
-        **RESOURCES,
+        **resources_for(calibration_costs.validating),
     params:
         **step(
             "calibration/validate_calibration.py",
             calibration_keys.Fitting,
             calibration_keys.Validation,
             seeded=True,
-            runs=True,
         ),
         contents=contents,
     shell:
@@ -108,10 +105,9 @@ rule draw_calibration:
         ),
     log:
         f"{CALIBRATION}/logs/draw_calibration.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("calibration/draw_calibration.py", "truth"),
     shell:
@@ -132,10 +128,9 @@ rule report_calibration:
         ),
     log:
         f"{CALIBRATION}/logs/report_calibration.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("calibration/report_calibration.py", calibration_keys.CalibrationStudy, seeded=True),
     shell:

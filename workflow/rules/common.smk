@@ -1,22 +1,19 @@
-import json
-import logging
 import re
 import sys
-import time
 from pathlib import Path
 
-from stochflow import planning
 from stochflow.config import read_config, validate_config
 from stochflow.errors import ERROR_MARK, InputError
-from stochflow.runtime.files import fingerprint, remove
-from stochflow.runtime.locks import clear_stale_locks
-from stochflow.runtime.models.trail import TRAILS
+from stochflow.recovery import recover
+from stochflow.runtime.files import fingerprint
 
 ROOT = Path(str(workflow.current_basedir)).parents[1]
-ENVIRONMENT = str(ROOT / "envs" / "stochflow.yaml")
-COMMAND = "{params.launcher} {params.job:q} {params.files:q} 2> {log:q}"
-STARTED = time.time()
 OPTIONAL_TABLES = {}
+
+
+def stop(error):
+    print(f"{ERROR_MARK}{error}.", file=sys.stderr)
+    sys.exit(1)
 
 
 def load_config():
@@ -29,15 +26,14 @@ def load_config():
             return validate_config(config)
         return validate_config(read_config(ROOT / "config" / "config.yaml") | config)
     except InputError as error:
-        print(f"{ERROR_MARK}{error}.", file=sys.stderr)
-        sys.exit(1)
+        stop(error)
 
 
 CONFIG = load_config()
 STUDIES = CONFIG.studies
 RESULTS = CONFIG.results_dir.as_posix()
-if workflow.is_main_process:
-    clear_stale_locks(Path(".snakemake"), [f"{RESULTS}/{name}/" for name in STUDIES])
+if workflow.is_main_process and not workflow.output_settings.dryrun:
+    recover(Path(".snakemake"), [CONFIG.results_dir / name for name in STUDIES])
 
 
 def studies_of(kind):
@@ -47,44 +43,6 @@ def studies_of(kind):
 
 def settings(wildcards):
     return STUDIES[wildcards[0]]
-
-
-def step(script, *stages, seeded=False, mpi=False, runs=False):
-    """A rule's params. `job` and `code` are tracked: a change in either runs the job again.
-
-    A stage is a group of settings, or the name of one. A step that `runs` the user's model uses MPI.
-    """
-    path = ROOT / "scripts" / script
-    groups = [[stage] if isinstance(stage, str) else stage.model_fields for stage in stages]
-    keys = {key for group in groups for key in group} - {"resources"}
-    return {
-        "job": lambda wildcards: planning.job_text(
-            CONFIG, wildcards[0] if wildcards else "", path.stem, keys, seeded
-        ),
-        "code": lambda wildcards: planning.code_fingerprint(path),
-        "launcher": lambda wildcards, threads: planning.launcher(
-            path, max(threads // cores_per_rank(wildcards, runs), 1) if mpi or runs else None
-        ),
-        "files": lambda wildcards, input, output: planning.files_text(
-            input, output, f"{RESULTS}/{wildcards[0] if wildcards else ''}"
-        ),
-    }
-
-
-def cores_per_rank(wildcards, runs):
-    return settings(wildcards).cores_per_run if runs else 1
-
-
-def ranks(useful, runs=False):
-    """Threads of an MPI rule: all of Snakemake's cores, if there is work for them."""
-
-    def count(wildcards):
-        study = settings(wildcards)
-        cores = workflow.resource_settings.cores or 1  # --report and --dag are given none
-        each = cores_per_rank(wildcards, runs)
-        return min(max(cores // each, 1), useful(study), study.resources.ranks or cores) * each
-
-    return count
 
 
 def tables_in(study_folder):
@@ -138,12 +96,6 @@ def model_files(wildcards):
     }
 
 
-RESOURCES = {
-    "mem_mb": lambda wildcards, threads: threads * (settings(wildcards).resources.mem_mb or 2000),
-    "runtime": lambda wildcards: settings(wildcards).resources.runtime or 60,
-}
-
-
 def unwanted_tables(name):
     tables = OPTIONAL_TABLES[STUDIES[name].kind](STUDIES[name])
     return [f"{RESULTS}/{name}/{table}.parquet" for table, wanted in tables.items() if not wanted]
@@ -155,50 +107,8 @@ def every_output():
     return [
         path
         for name, study in STUDIES.items()
-        for step_rule in workflow.rules
+        for step_rule in workflow.modifier.rules
         for pattern in step_rule.output
         if study.kind in pattern.get_wildcard_names()
         if (path := str(pattern.apply_wildcards({study.kind: name}))) not in unwanted_tables(name)
     ]
-
-
-def finish():
-    """Remove tables that an earlier config asked for, which would pass for current ones."""
-    for name in STUDIES:
-        remove(CONFIG.results_dir / name / ".cache" / TRAILS)
-        for table in unwanted_tables(name):
-            remove(Path(table))
-        page = CONFIG.results_dir / name / "report.html"
-        if page.is_file() and page.with_name("summary.json").is_file():
-            passed = json.loads(page.with_name("summary.json").read_text("utf-8"))["passed"]
-            print(f"Report: {page}{'' if passed else ' (with failed checks)'}")
-
-
-def is_not_explained(record):
-    """Snakemake's account of a failed job would bury the sentence that the job left."""
-    return record.levelno < logging.ERROR or not planning.recorded_errors(
-        CONFIG.results_dir, STARTED
-    )
-
-
-logger.addFilter(is_not_explained)
-
-
-def withdraw_outdated_reports():
-    """A failed run may have replaced some of the tables that a report describes."""
-    for name in STUDIES:
-        folder = CONFIG.results_dir / name
-        if (summary := folder / "summary.json").is_file():
-            written = summary.stat().st_mtime
-            if any(table.stat().st_mtime > written for table in folder.glob("*.parquet")):
-                from stochflow.runtime.report import write_index  # slow to import
-
-                remove(summary)
-                remove(folder / "report.html")
-                write_index(CONFIG.results_dir / "index.html")
-
-
-def explain_failure():
-    for sentence in planning.last_words(CONFIG.results_dir, STUDIES, STARTED):
-        print(sentence, file=sys.stderr)
-        logger.disabled = True  # the sentence is the last word

@@ -1,3 +1,4 @@
+from stochflow.deconvolution import costs as deconvolution_costs
 from stochflow.deconvolution import settings as sensor_keys
 
 
@@ -13,10 +14,11 @@ rule simulate_episodes:
         **sensor_tables("simulated_training", "simulated_signals"),
     log:
         f"{SENSOR}/logs/simulate_episodes.log",
+    localrule: is_short(deconvolution_costs.reading)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.reading),
     params:
         **step("deconvolution/simulate_episodes.py", "simulate", seeded=True),
     shell:
@@ -30,10 +32,11 @@ rule fit_population:
         **sensor_tables("model", "pairs", "parameters", "fits", folder=".staged/"),
     log:
         f"{SENSOR}/logs/fit_population.log",
+    localrule: is_short(deconvolution_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.fitting),
     params:
         **step("deconvolution/fit_population.py", sensor_keys.Training, "method"),
         contents=training_contents,
@@ -49,10 +52,11 @@ rule prepare_signals:
         **sensor_tables("readings", folder=".staged/"),
     log:
         f"{SENSOR}/logs/prepare_signals.log",
+    localrule: is_short(deconvolution_costs.reading)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.reading),
     params:
         **step("deconvolution/prepare_signals.py", sensor_keys.Signals),
         contents=contents,
@@ -67,10 +71,9 @@ rule publish_readings:
         **sensor_tables("model", "parameters", "fits", "readings"),
     log:
         f"{SENSOR}/logs/publish_readings.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -84,10 +87,11 @@ rule fit_pooled:
         **sensor_tables("pooled"),
     log:
         f"{SENSOR}/logs/fit_pooled.log",
+    localrule: is_short(deconvolution_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.fitting),
     params:
         **step("deconvolution/fit_pooled.py", sensor_keys.Tuning),
     shell:
@@ -101,13 +105,14 @@ rule deconvolve_episodes:
         **sensor_tables("estimates", "statistics", "episodes"),
     log:
         f"{SENSOR}/logs/deconvolve_episodes.log",
+    localrule: is_short(deconvolution_costs.deconvolving)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 256)
+    threads: threads_for(deconvolution_costs.deconvolving)
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.deconvolving),
     params:
-        **step("deconvolution/deconvolve_episodes.py", "level", "draws", seeded=True, mpi=True),
+        **step("deconvolution/deconvolve_episodes.py", "level", "draws", seeded=True),
     shell:
         COMMAND
 
@@ -119,11 +124,12 @@ rule cross_validate:
         **sensor_tables("validation"),
     log:
         f"{SENSOR}/logs/cross_validate.log",
+    localrule: is_short(deconvolution_costs.validating)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: study.folds)
+    threads: threads_for(deconvolution_costs.validating)
     resources:
-        **RESOURCES,
+        **resources_for(deconvolution_costs.validating),
     params:
         **step(
             "deconvolution/cross_validate.py",
@@ -131,7 +137,6 @@ rule cross_validate:
             "folds",
             "level",
             seeded=True,
-            mpi=True,
         ),
     shell:
         COMMAND
@@ -144,10 +149,9 @@ rule describe_population:
         **sensor_tables("population", "kernel"),
     log:
         f"{SENSOR}/logs/describe_population.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("deconvolution/describe_population.py", "level", seeded=True),
     shell:
@@ -167,10 +171,9 @@ rule draw_deconvolution:
         ),
     log:
         f"{SENSOR}/logs/draw_deconvolution.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("deconvolution/draw_deconvolution.py", "simulate", "level", "method"),
     shell:
@@ -191,10 +194,9 @@ rule report_deconvolution:
         ),
     log:
         f"{SENSOR}/logs/report_deconvolution.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("deconvolution/report_deconvolution.py", sensor_keys.DeconvolutionStudy, seeded=True),
     shell:

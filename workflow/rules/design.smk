@@ -1,3 +1,4 @@
+from stochflow.design import costs as design_costs
 from stochflow.design import settings as design_keys
 
 
@@ -18,11 +19,11 @@ rule rank_designs:
         f"{DESIGN}/logs/rank_designs.log",
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 64, runs=True)
+    threads: threads_for(design_costs.ranking)
     resources:
-        **RESOURCES,
+        **resources_for(design_costs.ranking),
     params:
-        **step("design/rank_designs.py", design_keys.Choosing, seeded=True, runs=True),
+        **step("design/rank_designs.py", design_keys.Choosing, seeded=True),
         contents=contents,
     shell:
         COMMAND
@@ -35,10 +36,9 @@ rule publish_designs:
         **design_tables(*DESIGN_RESULTS),
     log:
         f"{DESIGN}/logs/publish_designs.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -58,10 +58,9 @@ rule draw_design:
         ),
     log:
         f"{DESIGN}/logs/draw_design.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("design/draw_design.py", "level"),
     shell:
@@ -82,10 +81,9 @@ rule report_design:
         ),
     log:
         f"{DESIGN}/logs/report_design.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("design/report_design.py", design_keys.DesignStudy, seeded=True),
     shell:

@@ -1,3 +1,4 @@
+from stochflow.dynamics import costs as dynamics_costs
 from stochflow.dynamics import settings as assembly_keys
 
 ASSEMBLY = f"{RESULTS}/{{dynamics}}"
@@ -19,10 +20,11 @@ rule prepare_parts:
         model=directory(f"{ASSEMBLY}/.staged/model"),
     log:
         f"{ASSEMBLY}/logs/prepare_parts.log",
+    localrule: is_short(dynamics_costs.reducing)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(dynamics_costs.reducing),
     params:
         **step("dynamics/prepare_parts.py", assembly_keys.Structure),
         contents=contents,
@@ -37,10 +39,9 @@ rule publish_parts:
         model=directory(f"{ASSEMBLY}/model"),
     log:
         f"{ASSEMBLY}/logs/publish_parts.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -56,11 +57,11 @@ rule sample_response:
         f"{ASSEMBLY}/logs/sample_response.log",
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: study.draws // 64 + 1)
+    threads: threads_for(dynamics_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(dynamics_costs.sampling),
     params:
-        **step("dynamics/sample_response.py", "draws", "level", "probes", seeded=True, mpi=True),
+        **step("dynamics/sample_response.py", "draws", "level", "probes", seeded=True),
     shell:
         COMMAND
 
@@ -79,10 +80,9 @@ rule draw_dynamics:
         ),
     log:
         f"{ASSEMBLY}/logs/draw_dynamics.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("dynamics/draw_dynamics.py", "level"),
     shell:
@@ -104,10 +104,9 @@ rule report_dynamics:
         ),
     log:
         f"{ASSEMBLY}/logs/report_dynamics.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("dynamics/report_dynamics.py", assembly_keys.DynamicsStudy, seeded=True),
     shell:

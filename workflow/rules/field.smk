@@ -1,5 +1,4 @@
-from math import ceil
-
+from stochflow.field import costs as field_costs
 from stochflow.field import settings as field_keys
 
 
@@ -12,7 +11,6 @@ wildcard_constraints:
 
 PREPROCESSED = "realizations", "trends", "origins", "excluded"
 FIT = field_tables("realizations", "reduction", "comparison", "density", "model")
-RANKS_FOR_DRAWS = ranks(lambda study: ceil(study.draws / 1000))
 
 
 rule simulate_field:
@@ -20,10 +18,11 @@ rule simulate_field:
         table=f"{FIELD}/simulated.parquet",
     log:
         f"{FIELD}/logs/simulate_field.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/simulate_field.py", "data", seeded=True),
     shell:
@@ -37,10 +36,11 @@ rule preprocess_field:
         **field_tables(*PREPROCESSED, folder=".staged/"),
     log:
         f"{FIELD}/logs/preprocess_field.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/preprocess_field.py", field_keys.Preprocessing),
         contents=contents,
@@ -55,10 +55,9 @@ rule publish_realizations:
         **field_tables(*PREPROCESSED),
     log:
         f"{FIELD}/logs/publish_realizations.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -72,10 +71,11 @@ rule reduce_field:
         **field_tables("reduction"),
     log:
         f"{FIELD}/logs/reduce_field.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/reduce_field.py", field_keys.Reduction),
     shell:
@@ -89,13 +89,14 @@ rule choose_density:
         **field_tables("comparison"),
     log:
         f"{FIELD}/logs/choose_density.log",
+    localrule: is_short(field_costs.choosing)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 6)
+    threads: threads_for(field_costs.choosing)
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.choosing),
     params:
-        **step("field/choose_density.py", field_keys.Choice, seeded=True, mpi=True),
+        **step("field/choose_density.py", field_keys.Choice, seeded=True),
     shell:
         COMMAND
 
@@ -107,10 +108,11 @@ rule estimate_density:
         **field_tables("density"),
     log:
         f"{FIELD}/logs/estimate_density.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/estimate_density.py"),
     shell:
@@ -124,10 +126,11 @@ rule expand_density:
         **field_tables("model", "terms"),
     log:
         f"{FIELD}/logs/expand_density.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/expand_density.py"),
     shell:
@@ -141,13 +144,14 @@ rule estimate_intervals:
         **field_tables("coefficients", "components", "moments", "shrinkage"),
     log:
         f"{FIELD}/logs/estimate_intervals.log",
+    localrule: is_short(field_costs.intervals)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: ceil(study.replicates / 10) if study.intervals == "bootstrap" else 1)
+    threads: threads_for(field_costs.intervals)
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.intervals),
     params:
-        **step("field/estimate_intervals.py", field_keys.Uncertainty, seeded=True, mpi=True),
+        **step("field/estimate_intervals.py", field_keys.Uncertainty, seeded=True),
     shell:
         COMMAND
 
@@ -159,13 +163,14 @@ rule sample_field:
         samples=directory(f"{FIELD}/samples.parquet"),
     log:
         f"{FIELD}/logs/sample_field.log",
+    localrule: is_short(field_costs.sampling)
     conda:
         ENVIRONMENT
-    threads: RANKS_FOR_DRAWS
+    threads: threads_for(field_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.sampling),
     params:
-        **step("field/sample_field.py", "draws", seeded=True, mpi=True),
+        **step("field/sample_field.py", "draws", seeded=True),
     shell:
         COMMAND
 
@@ -177,13 +182,14 @@ rule restore_trend:
         restored=directory(f"{FIELD}/restored.parquet"),
     log:
         f"{FIELD}/logs/restore_trend.log",
+    localrule: is_short(field_costs.sampling)
     conda:
         ENVIRONMENT
-    threads: RANKS_FOR_DRAWS
+    threads: threads_for(field_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.sampling),
     params:
-        **step("field/restore_trend.py", seeded=True, mpi=True),
+        **step("field/restore_trend.py", seeded=True),
     shell:
         COMMAND
 
@@ -195,13 +201,14 @@ rule sample_ensemble:
         ensemble=directory(f"{FIELD}/ensemble.parquet"),
     log:
         f"{FIELD}/logs/sample_ensemble.log",
+    localrule: is_short(field_costs.ensemble)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: study.replicates)
+    threads: threads_for(field_costs.ensemble)
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.ensemble),
     params:
-        **step("field/sample_ensemble.py", "draws", "replicates", seeded=True, mpi=True),
+        **step("field/sample_ensemble.py", "draws", "replicates", seeded=True),
     shell:
         COMMAND
 
@@ -214,10 +221,11 @@ rule interpolate_field:
         samples=f"{FIELD}/interpolated_samples.parquet",
     log:
         f"{FIELD}/logs/interpolate_field.log",
+    localrule: is_short(field_costs.interpolating)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.interpolating),
     params:
         **step("field/interpolate_field.py", field_keys.Interpolation),
     shell:
@@ -231,10 +239,11 @@ rule cross_check_maxent:
         **field_tables("cross_checks"),
     log:
         f"{FIELD}/logs/cross_check_maxent.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/cross_check_maxent.py", seeded=True),
     shell:
@@ -248,10 +257,11 @@ rule validate_field:
         **field_tables("validation"),
     log:
         f"{FIELD}/logs/validate_field.log",
+    localrule: is_short(field_costs.fitting)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(field_costs.fitting),
     params:
         **step("field/validate_field.py", seeded=True),
     shell:
@@ -271,10 +281,9 @@ rule draw_field:
         ),
     log:
         f"{FIELD}/logs/draw_field.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("field/draw_field.py", field_keys.Labels, "data"),
     shell:
@@ -306,10 +315,9 @@ rule report_field:
         ),
     log:
         f"{FIELD}/logs/report_field.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("field/report_field.py", field_keys.FieldStudy, seeded=True),
     shell:

@@ -1,3 +1,4 @@
+from stochflow.homogenization import costs as homogenization_costs
 from stochflow.homogenization import settings as material_keys
 
 
@@ -15,10 +16,11 @@ rule read_microstructure:
         **material_tables("microstructure", folder=".staged/"),
     log:
         f"{MATERIAL}/logs/read_microstructure.log",
+    localrule: is_short(homogenization_costs.reading)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.reading),
     params:
         **step("homogenization/read_microstructure.py", material_keys.Microstructures, seeded=True),
         contents=contents,
@@ -35,11 +37,11 @@ rule solve_specimens:
         f"{MATERIAL}/logs/solve_specimens.log",
     conda:
         ENVIRONMENT
-    threads: ALL_RANKS
+    threads: threads_for(homogenization_costs.solving)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.solving),
     params:
-        **step("homogenization/solve_specimens.py", material_keys.Cutting, mpi=True),
+        **step("homogenization/solve_specimens.py", material_keys.Cutting),
     shell:
         COMMAND
 
@@ -53,11 +55,11 @@ rule solve_huet:
         f"{MATERIAL}/logs/solve_huet.log",
     conda:
         ENVIRONMENT
-    threads: ALL_RANKS
+    threads: threads_for(homogenization_costs.solving)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.solving),
     params:
-        **step("homogenization/solve_huet.py", "window", "tolerance", "iterations", mpi=True),
+        **step("homogenization/solve_huet.py", "window", "tolerance", "iterations"),
     shell:
         COMMAND
 
@@ -69,10 +71,9 @@ rule read_measurements:
         **material_tables("measured", folder=".staged/"),
     log:
         f"{MATERIAL}/logs/read_measurements.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("homogenization/read_measurements.py", material_keys.Measurements),
         contents=contents,
@@ -87,10 +88,9 @@ rule bound_specimens:
         **material_tables("specimens", "bounds", folder=".staged/"),
     log:
         f"{MATERIAL}/logs/bound_specimens.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("homogenization/bound_specimens.py", material_keys.Bounding),
     shell:
@@ -104,10 +104,9 @@ rule publish_specimens:
         **material_tables("specimens", "bounds"),
     log:
         f"{MATERIAL}/logs/publish_specimens.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -121,10 +120,9 @@ rule compare_bounds:
         **material_tables("moduli"),
     log:
         f"{MATERIAL}/logs/compare_bounds.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("homogenization/compare_bounds.py"),
     shell:
@@ -141,11 +139,11 @@ rule vary_window:
         f"{MATERIAL}/logs/vary_window.log",
     conda:
         ENVIRONMENT
-    threads: ALL_RANKS
+    threads: threads_for(homogenization_costs.solving)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.solving),
     params:
-        **step("homogenization/vary_window.py", "boundary", "iterations", mpi=True),
+        **step("homogenization/vary_window.py", "boundary", "iterations"),
     shell:
         COMMAND
 
@@ -157,13 +155,14 @@ rule fit_law:
         **material_tables("law", "comparison", folder=".staged/"),
     log:
         f"{MATERIAL}/logs/fit_law.log",
+    localrule: is_short(homogenization_costs.fitting)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 5 if study.family == "auto" else 1)
+    threads: threads_for(homogenization_costs.fitting)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.fitting),
     params:
-        **step("homogenization/fit_law.py", material_keys.LawChoice, seeded=True, mpi=True),
+        **step("homogenization/fit_law.py", material_keys.LawChoice, seeded=True),
     shell:
         COMMAND
 
@@ -175,10 +174,9 @@ rule publish_law:
         **material_tables("law", "comparison"),
     log:
         f"{MATERIAL}/logs/publish_law.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -192,13 +190,14 @@ rule sample_stiffness:
         samples=directory(f"{MATERIAL}/samples.parquet"),
     log:
         f"{MATERIAL}/logs/sample_stiffness.log",
+    localrule: is_short(homogenization_costs.sampling)
     conda:
         ENVIRONMENT
-    threads: RANKS_FOR_MATRICES
+    threads: threads_for(homogenization_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.sampling),
     params:
-        **step("homogenization/sample_stiffness.py", "draws", seeded=True, mpi=True),
+        **step("homogenization/sample_stiffness.py", "draws", seeded=True),
     shell:
         COMMAND
 
@@ -210,13 +209,14 @@ rule validate_stiffness:
         **material_tables("moments"),
     log:
         f"{MATERIAL}/logs/validate_stiffness.log",
+    localrule: is_short(homogenization_costs.sampling)
     conda:
         ENVIRONMENT
-    threads: RANKS_FOR_MATRICES
+    threads: threads_for(homogenization_costs.sampling)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.sampling),
     params:
-        **step("homogenization/validate_stiffness.py", "level", mpi=True),
+        **step("homogenization/validate_stiffness.py", "level"),
     shell:
         COMMAND
 
@@ -228,13 +228,14 @@ rule cross_check_sampler:
         **material_tables("slice_samples"),
     log:
         f"{MATERIAL}/logs/cross_check_sampler.log",
+    localrule: is_short(homogenization_costs.slice_sampling)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 2)
+    threads: threads_for(homogenization_costs.slice_sampling)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.slice_sampling),
     params:
-        **step("homogenization/cross_check_sampler.py", seeded=True, mpi=True),
+        **step("homogenization/cross_check_sampler.py", seeded=True),
     shell:
         COMMAND
 
@@ -246,13 +247,14 @@ rule bend_cantilever:
         cantilever=directory(f"{MATERIAL}/cantilever.parquet"),
     log:
         f"{MATERIAL}/logs/bend_cantilever.log",
+    localrule: is_short(homogenization_costs.bending)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 1 + min(study.draws, 45_000) // 4000)
+    threads: threads_for(homogenization_costs.bending)
     resources:
-        **RESOURCES,
+        **resources_for(homogenization_costs.bending),
     params:
-        **step("homogenization/bend_cantilever.py", "cantilever", "plane", mpi=True),
+        **step("homogenization/bend_cantilever.py", "cantilever", "plane"),
     shell:
         COMMAND
 
@@ -271,10 +273,9 @@ rule draw_homogenization:
         ),
     log:
         f"{MATERIAL}/logs/draw_homogenization.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("homogenization/draw_homogenization.py", "inclusions", "units", "level", "plane"),
     shell:
@@ -296,10 +297,9 @@ rule report_homogenization:
         ),
     log:
         f"{MATERIAL}/logs/report_homogenization.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step(
             "homogenization/report_homogenization.py",

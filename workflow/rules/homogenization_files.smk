@@ -1,10 +1,6 @@
 MATERIAL = f"{RESULTS}/{{homogenization}}"
 material_tables = tables_in(MATERIAL)
 
-# How much there is to solve is not known until the images are read.
-ALL_RANKS = ranks(lambda study: 256)
-RANKS_FOR_MATRICES = ranks(lambda study: 1 + study.draws // 50_000)
-
 
 def material_files(wildcards):
     return user_files(settings(wildcards).user_files)

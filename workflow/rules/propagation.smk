@@ -1,3 +1,4 @@
+from stochflow.propagation import costs as propagation_costs
 from stochflow.propagation import settings as run_keys
 
 
@@ -19,11 +20,11 @@ rule run_model:
         f"{RUNS}/logs/run_model.log",
     conda:
         ENVIRONMENT
-    threads: ranks(calls_of_model, runs=True)
+    threads: threads_for(propagation_costs.running)
     resources:
-        **RESOURCES,
+        **resources_for(propagation_costs.running),
     params:
-        **step("propagation/run_model.py", run_keys.Runs, seeded=True, runs=True),
+        **step("propagation/run_model.py", run_keys.Runs, seeded=True),
         contents=contents,
     shell:
         COMMAND
@@ -37,10 +38,9 @@ rule publish_runs:
         samples=directory(f"{RUNS}/samples.parquet"),
     log:
         f"{RUNS}/logs/publish_runs.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -54,13 +54,14 @@ rule fit_chaos:
         **run_tables("chaos", "sensitivity"),
     log:
         f"{RUNS}/logs/fit_chaos.log",
+    localrule: is_short(propagation_costs.expanding)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 6)
+    threads: threads_for(propagation_costs.expanding)
     resources:
-        **RESOURCES,
+        **resources_for(propagation_costs.expanding),
     params:
-        **step("propagation/fit_chaos.py", "parameters", mpi=True),
+        **step("propagation/fit_chaos.py", "parameters"),
     shell:
         COMMAND
 
@@ -72,13 +73,14 @@ rule summarize_runs:
         **run_tables("statistics", "distributions"),
     log:
         f"{RUNS}/logs/summarize_runs.log",
+    localrule: is_short(propagation_costs.summarizing)
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: study.own_draws // 500_000 + 1)
+    threads: threads_for(propagation_costs.summarizing)
     resources:
-        **RESOURCES,
+        **resources_for(propagation_costs.summarizing),
     params:
-        **step("propagation/summarize_runs.py", run_keys.Statistics, mpi=True),
+        **step("propagation/summarize_runs.py", run_keys.Statistics),
     shell:
         COMMAND
 
@@ -96,10 +98,9 @@ rule draw_propagation:
         ),
     log:
         f"{RUNS}/logs/draw_propagation.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("propagation/draw_propagation.py", "level"),
     shell:
@@ -121,10 +122,9 @@ rule report_propagation:
         ),
     log:
         f"{RUNS}/logs/report_propagation.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("propagation/report_propagation.py", run_keys.PropagationStudy, seeded=True),
     shell:

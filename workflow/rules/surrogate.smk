@@ -1,5 +1,6 @@
 from stochflow.runtime.models.settings import Running
 from stochflow.runtime.reading.settings import TableFormat
+from stochflow.surrogate import costs as surrogate_costs
 from stochflow.surrogate import settings as grid_keys
 
 
@@ -15,10 +16,9 @@ rule lay_grid:
         grid=f"{STAND_IN}/grid.csv",
     log:
         f"{STAND_IN}/logs/lay_grid.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("surrogate/lay_grid.py", grid_keys.Domain),
     shell:
@@ -37,9 +37,9 @@ rule run_grid:
         surrogate=surrogates_with_model(True),
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: study.calls, runs=True)
+    threads: threads_for(surrogate_costs.running)
     resources:
-        **RESOURCES,
+        **resources_for(surrogate_costs.running),
     params:
         **step(
             "surrogate/run_grid.py",
@@ -47,7 +47,6 @@ rule run_grid:
             Running,
             grid_keys.Evaluating,
             seeded=True,
-            runs=True,
         ),
         contents=grid_model_contents,
         data=content_under("data"),
@@ -64,10 +63,11 @@ rule read_grid_results:
         f"{STAND_IN}/logs/read_grid_results.log",
     wildcard_constraints:
         surrogate=surrogates_with_model(False),
+    localrule: is_short(surrogate_costs.reading)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(surrogate_costs.reading),
     params:
         **step("surrogate/read_grid_results.py", grid_keys.Domain, grid_keys.Returning, "rename"),
         contents=content_under("results"),
@@ -84,11 +84,11 @@ rule fit_surrogate:
         f"{STAND_IN}/logs/fit_surrogate.log",
     conda:
         ENVIRONMENT
-    threads: ranks(lambda study: 64)
+    threads: threads_for(surrogate_costs.fitting)
     resources:
-        **RESOURCES,
+        **resources_for(surrogate_costs.fitting),
     params:
-        **step("surrogate/fit_surrogate.py", grid_keys.Domain, grid_keys.Fitting, mpi=True),
+        **step("surrogate/fit_surrogate.py", grid_keys.Domain, grid_keys.Fitting),
     shell:
         COMMAND
 
@@ -100,10 +100,9 @@ rule publish_surrogate:
         **stand_in_tables(*STAND_IN_RUNS, *STAND_IN_FITS),
     log:
         f"{STAND_IN}/logs/publish_surrogate.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -118,10 +117,11 @@ rule predict_points:
         **stand_in_tables("predictions", folder=".staged/"),
     log:
         f"{STAND_IN}/logs/predict_points.log",
+    localrule: is_short(surrogate_costs.reading)
     conda:
         ENVIRONMENT
     resources:
-        **RESOURCES,
+        **resources_for(surrogate_costs.reading),
     params:
         **step("surrogate/predict_points.py", TableFormat, "rename"),
         contents=content_under("predict"),
@@ -136,10 +136,9 @@ rule publish_predictions:
         **stand_in_tables("predictions"),
     log:
         f"{STAND_IN}/logs/publish_predictions.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("publish.py"),
     shell:
@@ -159,10 +158,9 @@ rule draw_surrogate:
         ),
     log:
         f"{STAND_IN}/logs/draw_surrogate.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("surrogate/draw_surrogate.py", grid_keys.Domain, "choice"),
     shell:
@@ -184,10 +182,9 @@ rule report_surrogate:
         ),
     log:
         f"{STAND_IN}/logs/report_surrogate.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    resources:
-        **RESOURCES,
     params:
         **step("surrogate/report_surrogate.py", grid_keys.SurrogateStudy, seeded=True),
     shell:

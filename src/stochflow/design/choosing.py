@@ -17,7 +17,7 @@ from stochflow.design.settings import Choosing
 from stochflow.design.unknowns import unknowns_of
 from stochflow.errors import ConvergenceError, InputError
 from stochflow.numerics.arrays import Array
-from stochflow.runtime import parallel
+from stochflow.runtime import parallel, world
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.models.outputs import base_name
 from stochflow.runtime.reading.table import read_table
@@ -119,7 +119,7 @@ class Chooser:
         count = VECTORIZED_RUNS if model.runner.vectorized else 4
         points = draw(self.unknowns.prior, count, self.step.rng(3))
         (seconds,) = self._share(lambda _: model.seconds_per_run(points), 1)
-        if (hours := seconds * DIRECT_RUNS / 3600 / parallel.WORLD.size) > MOST_HOURS:
+        if (hours := seconds * DIRECT_RUNS / 3600 / world.SIZE) > MOST_HOURS:
             raise ConvergenceError(
                 f"no polynomial matches `{key}` after {runs:,} runs, and simulating without one "
                 f"takes millions, or some {hours:,.0f} hours; narrow the priors, raise `runs`, use "

@@ -8,7 +8,7 @@ from typing import TypeVar
 from stochflow.design.methods.problem import Response
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
-from stochflow.runtime import parallel
+from stochflow.runtime import world
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.models.runner import Runner
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
@@ -46,7 +46,7 @@ class Counted:
             found.append((result, self.names, self.runs))
 
         lead_runs(step, self.runner, main, WORTH_KEEPING)
-        ((result, self.names, self.runs),) = parallel.share(step, lambda _: found[0], 1)
+        ((result, self.names, self.runs),) = world.broadcast(found)
         return result
 
     def _values(self, runs: Runs) -> Array:

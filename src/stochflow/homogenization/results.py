@@ -1,7 +1,6 @@
 """A homogenization study's stored tables, and its law as a Python object."""
 
 import re
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,17 +51,14 @@ def write_microstructure(path: Path, found: Microstructure, **notes: Any) -> Non
         "name": found.names,
         "shape": found.shapes,
         "type": [image.dtype.name for image in found.images],
-        "pixels": [zlib.compress(image.tobytes(), 1) for image in found.images],
+        "pixels": [image.tobytes() for image in found.images],  # a job is sized by this file
     }
     tables.write_table(path, columns, labels=found.labels, stiffnesses=found.stiffnesses, **notes)
 
 
 def read_microstructure(path: Path) -> Microstructure:
     rows, notes = tables.read_rows(path), tables.read_notes(path)
-    images = [
-        np.frombuffer(zlib.decompress(row["pixels"]), row["type"]).reshape(row["shape"])
-        for row in rows
-    ]
+    images = [np.frombuffer(row["pixels"], row["type"]).reshape(row["shape"]) for row in rows]
     names = [row["name"] for row in rows]
     return Microstructure(names, images, notes["labels"], np.array(notes["stiffnesses"]))
 

@@ -10,7 +10,7 @@ import numpy as np
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.propagation.campaign import Campaign
-from stochflow.runtime import parallel
+from stochflow.runtime import parallel, world
 from stochflow.runtime.models.journal import Shelf
 from stochflow.runtime.models.outputs import Runs, merged, same_outputs
 from stochflow.runtime.models.sharing import run_and_keep, unfinished
@@ -55,7 +55,7 @@ def run_all(campaign: Campaign) -> Failures:
 
     count = (blocks.count - 1) * calls + ceil(blocks.rows(blocks.count - 1) / runner.batch)
     if parallel.IS_ROOT:
-        print(f"{count} calls on {parallel.WORLD.size} ranks", file=sys.stderr)
+        print(f"{count} calls on {world.SIZE} ranks", file=sys.stderr)
     by_call = parallel.share_freely(campaign.step, call, count)
     failures = {run: failure for each in by_call.values() for run, failure in each.items()}
     if blocks.draws - len(failures) < FEWEST_FINISHED:
@@ -88,7 +88,7 @@ def write_results(campaign: Campaign, failures: Failures, samples: Path, failed:
         values = runs.values if runs.names else np.full((len(points), len(outputs)), np.nan)
         write_matrix(part, [*labels, *outputs], np.hstack([points, values]))
 
-    parallel.write_parts(campaign.step, samples, write, blocks.count)
+    parallel.write_parts(campaign.step, samples, write, blocks.count, keep=False)
     if parallel.IS_ROOT:
         texts = [(given, *text.partition("\n")[::2]) for given, text in failures.values()]
         columns = {

@@ -1,6 +1,7 @@
 """Writing files so that a reader finds the whole of one or none of it."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,15 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         remove(scratch)
+
+
+def link(source: Path | str, target: Path | str) -> None:
+    """Give a file a second name or, on a file system without hard links, copy it."""
+    try:
+        os.link(source, target)
+    except OSError:
+        with atomic(Path(target)) as scratch:
+            shutil.copyfile(source, scratch)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,29 +1,27 @@
 """Sharing numbered blocks of work among MPI ranks.
 
-A block's result depends on its number alone, so no table depends on the number of ranks. Scripts
-run under `python -m mpi4py`, which ends every rank when one fails.
+A block's result depends on its number alone, so no table depends on the number of ranks.
 """
 
+import itertools
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mpi4py import MPI
-from mpi4py.util import pkl5
-
 from stochflow.errors import InputError
+from stochflow.runtime import world
+from stochflow.runtime.checkpoints import Checkpoints
 from stochflow.runtime.files import atomic, partial
 from stochflow.runtime.step import Step
 from stochflow.runtime.tickets import Tickets
 
 T = TypeVar("T")
-WORLD = pkl5.Intracomm(MPI.COMM_WORLD)  # sends large arrays without copies, and past 2 GB
-IS_ROOT = WORLD.rank == 0
-SPIN_SECONDS, NAP_SECONDS = 0.05, 0.002
+IS_ROOT = world.RANK == 0
+PARTS_PER_ROUND = 32
+_calls = itertools.count()
 
 
 def _attempt(work: Callable[[int], T], block: int) -> T | InputError:
@@ -33,47 +31,70 @@ def _attempt(work: Callable[[int], T], block: int) -> T | InputError:
         return error
 
 
-def share(step: Step, work: Callable[[int], T], count: int, per_round: int = 1) -> Iterator[T]:
+def _in_rounds(
+    step: Step, kept: Checkpoints, work: Callable[[int], T], count: int, per_round: int
+) -> Iterator[T]:
+    """A block's refusal is raised on every rank, so the first one is the same for any number."""
+    tell, size = step.reporter(count), world.SIZE
+    if IS_ROOT:
+        print(f"{count} blocks on {size} ranks", file=sys.stderr)
+    for first in range(0, count, size * per_round):
+        blocks, own = range(first, min(first + size * per_round, count)), []
+        for block in blocks[world.RANK :: size]:
+            own.append(_attempt(work, block))
+            if isinstance(own[-1], InputError):
+                break
+            if IS_ROOT:
+                tell(block + 1)
+        ranks = world.from_all(own)
+        for place in range(len(blocks)):
+            if isinstance(result := ranks[place % size][place // size], InputError):
+                raise result
+            yield result
+    if (reused := sum(world.from_all(kept.reused))) and IS_ROOT:
+        print(f"{reused} of {count} blocks were kept from an earlier job", file=sys.stderr)
+
+
+def share(
+    step: Step,
+    work: Callable[[int], T],
+    count: int,
+    per_round: int = 1,
+    regardless: Collection[str] = (),
+) -> Iterator[T]:
     """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time.
 
     Ranks wait for each other after `per_round` blocks each: more even out unequal blocks.
-    A block's refusal is raised on every rank too, so the first one is the same for any number.
+    Kept blocks serve again after a change in the settings named in `regardless`.
     """
-
-    def results() -> Iterator[T]:
-        for first in range(0, count, WORLD.size * per_round):
-            blocks = range(first, min(first + WORLD.size * per_round, count))
-            own = [_attempt(work, block) for block in blocks[WORLD.rank :: WORLD.size]]
-            ranks = [WORLD.bcast(own, root=rank) for rank in range(WORLD.size)]
-            for place in range(len(blocks)):
-                if isinstance(result := ranks[place % WORLD.size][place // WORLD.size], InputError):
-                    raise result
-                yield result
-
-    if not IS_ROOT:
-        return results()
-    print(f"{count} blocks on {WORLD.size} ranks", file=sys.stderr)
-    return step.progress(results(), count)
+    kept = Checkpoints(step, next(_calls), count, regardless)
+    return _in_rounds(step, kept, lambda block: kept.result(block, work), count, per_round)
 
 
-def write_parts(step: Step, folder: Path, write: Callable[[Path, int], None], count: int) -> None:
+def write_parts(
+    step: Step,
+    folder: Path,
+    write: Callable[[Path, int], None],
+    count: int,
+    regardless: Collection[str] = (),
+    keep: bool = True,
+) -> None:
     """Have each block write its own part of a table, which appears when all have."""
+    kept = Checkpoints(step, next(_calls), count, regardless)
 
     def write_part(block: int) -> None:
-        write(partial(folder) / f"part-{block:07d}.parquet", block)
+        path = partial(folder) / f"part-{block:07d}.parquet"
+        if keep:
+            kept.part(block, path, write)
+        else:
+            write(path, block)
 
     with atomic(folder) if IS_ROOT else nullcontext():
-        WORLD.barrier()
-        for _ in share(step, write_part, count):
+        if IS_ROOT:
+            partial(folder).mkdir()
+        world.meet()
+        for _ in _in_rounds(step, kept, write_part, count, PARTS_PER_ROUND):
             pass
-
-
-def _meet() -> None:
-    """A barrier. MPI's own spins, and would take a core from the solver that is waited for."""
-    request, started = WORLD.Ibarrier(), time.monotonic()
-    while not request.Test():
-        if time.monotonic() - started > SPIN_SECONDS:
-            time.sleep(NAP_SECONDS)
 
 
 _tickets = cache(Tickets)
@@ -88,7 +109,7 @@ def share_freely(step: Step, work: Callable[[int], T | None], count: int) -> dic
     tickets, tell = _tickets(step.cache / f"{step.name}.tickets"), step.reporter(count)
     if IS_ROOT:
         tickets.take(leaving=0)
-    WORLD.barrier()
+    world.meet()
     own: dict[int, T | InputError] = {}
     while (task := tickets.take()) < count:
         if (result := _attempt(work, task)) is not None:
@@ -97,9 +118,9 @@ def share_freely(step: Step, work: Callable[[int], T | None], count: int) -> dic
             tickets.take(leaving=count)
         elif IS_ROOT:
             tell(task + 1)
-    _meet()
+    world.meet()
     results = {}
-    for task, result in sorted(item for each in WORLD.allgather(own) for item in each.items()):
+    for task, result in sorted(item for each in world.from_all(own) for item in each.items()):
         if isinstance(result, InputError):
             raise result
         results[task] = result
@@ -117,11 +138,11 @@ def lead(
         return list(share_freely(step, lambda task: work(tasks[task]), len(tasks)).values())
 
     def announce(tasks: Sequence[Any] | None) -> Any:
-        _meet()
-        return WORLD.bcast(tasks)
+        world.meet()
+        return world.broadcast(tasks)
 
     if IS_ROOT:
-        print(f"Leading {WORLD.size} ranks", file=sys.stderr)
+        print(f"Leading {world.SIZE} ranks", file=sys.stderr)
         main(lambda tasks: follow(announce(tasks)))
         announce(None)
     else:

@@ -3,18 +3,21 @@
 import gc
 import hashlib
 import json
+import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
 from stochflow.errors import ERROR_MARK, InputError, as_printed
+from stochflow.runtime.files import remove
+from stochflow.runtime.signs import FINISHED
 
-T = TypeVar("T")
 PROGRESS_SECONDS = 5.0
 
 
@@ -29,6 +32,24 @@ class Step:
     seed: int | None = None
     cache: Path = Path(".cache")
     """Where finished work outlives the job, whose outputs Snakemake deletes."""
+    code: str = ""
+    """A fingerprint of the script and all that it imports."""
+    started: float = field(default_factory=time.monotonic)
+
+    @classmethod
+    def from_command(cls) -> Self:
+        """The job that the rule put on the command line."""
+        job, files = map(json.loads, sys.argv[1:])
+        inputs = {
+            name: [Path(each) for each in value] if isinstance(value, list) else Path(value)
+            for name, value in files["inputs"].items()
+        }
+        outputs = {name: Path(value) for name, value in files["outputs"].items()}
+        return cls(**job, inputs=inputs, outputs=outputs, cache=Path(files["cache"]))
+
+    def refuse(self, error: BaseException) -> NoReturn:
+        sys.stderr.write(f"{ERROR_MARK}study '{self.study}': {as_printed(error)}\n")
+        sys.exit(1)
 
     def rng(self, block: int = 0) -> np.random.Generator:
         """The stream of (seed, study, step, block)."""
@@ -37,14 +58,8 @@ class Step:
         key = json.dumps([self.seed, self.study, self.name, block]).encode()
         return np.random.default_rng(int.from_bytes(hashlib.sha256(key).digest()))
 
-    def progress(self, items: Iterable[T], count: int) -> Iterator[T]:
-        """Pass items through, and say now and then how far a slow step has come."""
-        tell = self.reporter(count)
-        for done, item in enumerate(items, 1):
-            yield item
-            tell(done)
-
     def reporter(self, count: int) -> Callable[[int], None]:
+        """A function that says now and then how far a slow step has come."""
         started = reported = time.monotonic()
 
         def tell(done: int) -> None:
@@ -59,21 +74,30 @@ class Step:
         return tell
 
 
+def _withdraw_report(step: Step) -> None:
+    """A report would pass for current while the tables that it describes are being replaced."""
+    folder = step.cache.parent
+    if step.study and any(path.parent == folder for path in step.outputs.values()):
+        for page in folder.parent / "index.html", folder / "summary.json", folder / "report.html":
+            remove(page)
+
+
 def run(main: Callable[[Step], None]) -> None:
-    """Run a script's `main` on the job that its rule put on the command line."""
-    job, files = map(json.loads, sys.argv[1:])
-    inputs = {
-        name: [Path(each) for each in value] if isinstance(value, list) else Path(value)
-        for name, value in files["inputs"].items()
-    }
-    outputs = {name: Path(value) for name, value in files["outputs"].items()}
-    cache = Path(files["cache"])
-    step = Step(job["study"], job["name"], job["settings"], inputs, outputs, job["seed"], cache)
+    """Run a script's `main`, and leave one sentence if it fails."""
+    step = Step.from_command()
     gc.freeze()  # or every collection, the last one too, walks through all imported modules
-    started = time.monotonic()
     try:
+        _withdraw_report(step)
         main(step)
-    except (InputError, OSError) as error:
-        sys.stderr.write(f"{ERROR_MARK}study '{step.study}': {as_printed(error)}\n")
-        sys.exit(1)
-    sys.stderr.write(f"{step.name} finished in {time.monotonic() - started:.2f} s\n")
+    except InputError as error:
+        step.refuse(error)
+    except OSError as error:
+        place = error.filename or "a file"
+        cause = os.strerror(error.errno) if error.errno else error
+        step.refuse(OSError(f"{step.name} failed on {place} ({cause}); mend that, and run again"))
+    except MemoryError:
+        step.refuse(MemoryError(f"{step.name} ran out of memory; give it more, and run again"))
+    except Exception as error:
+        traceback.print_exc()
+        step.refuse(RuntimeError(f"{step.name} failed with {error!r}; its log shows where"))
+    sys.stderr.write(f"{step.name} {FINISHED} {time.monotonic() - step.started:.2f} s\n")

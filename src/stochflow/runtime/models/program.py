@@ -21,10 +21,12 @@ from stochflow.errors import InputError
 from stochflow.runtime.models.output_files import parse_output
 from stochflow.runtime.models.outputs import RunError, RunTimeoutError
 from stochflow.runtime.models.settings import Model
+from stochflow.runtime.signs import RANKS_VARIABLE
 
 SHOWN_LINES, SHOWN_BYTES, MOST_FOLDERS_KEPT = 12, 2000, 20
 # A solver that uses MPI would take these for an invitation to join our job.
 LAUNCHER_VARIABLES = (
+    RANKS_VARIABLE,
     "PMI_",
     "PMIX_",
     "OMPI_COMM_",

@@ -1,0 +1,34 @@
+"""What each step takes, roughly."""
+
+from stochflow.field.settings import FieldStudy, Simulation
+from stochflow.runtime.costs import Cost
+
+
+def _data(study: FieldStudy, mb: float) -> float:
+    return max(mb, 1e-4 * study.data.rows) if isinstance(study.data, Simulation) else mb
+
+
+def fitting(study: FieldStudy, mb: float) -> Cost:
+    return Cost(2 + 0.5 * _data(study, mb), 16 * _data(study, mb))
+
+
+def choosing(study: FieldStudy, mb: float) -> Cost:
+    return Cost(8 + 2 * _data(study, mb), 16 * mb, blocks=6)
+
+
+def intervals(study: FieldStudy, mb: float) -> Cost:
+    replicates = study.replicates if study.intervals == "bootstrap" else 10
+    return Cost(replicates * (0.05 + 0.05 * _data(study, mb)), 16 * mb, blocks=replicates / 10)
+
+
+def sampling(study: FieldStudy, mb: float) -> Cost:
+    return Cost(study.draws * (5e-6 + 3e-5 * mb), 4 * mb, blocks=study.draws / 1000)
+
+
+def ensemble(study: FieldStudy, mb: float) -> Cost:
+    fits = study.replicates * (0.05 + 0.05 * _data(study, mb))
+    return Cost(fits + study.draws * (5e-6 + 3e-6 * mb), 16 * mb, blocks=study.replicates)
+
+
+def interpolating(study: FieldStudy, mb: float) -> Cost:
+    return Cost(study.draws * (2e-6 + 1e-6 * mb), 4 * mb)

@@ -1,0 +1,35 @@
+"""What each step takes, roughly."""
+
+from stochflow.homogenization.settings import HomogenizationStudy
+from stochflow.runtime.costs import Cost
+
+BYTES_PER_PIXEL, SOLVER_BYTES_PER_PIXEL = 1, 700
+
+
+def reading(study: HomogenizationStudy, mb: float) -> Cost:
+    if simulated := study.inclusions:
+        mb = simulated.count * simulated.size**simulated.dimensions / 1e6
+    return Cost(1 + mb, 30 * mb)
+
+
+def solving(study: HomogenizationStudy, mb: float) -> Cost:
+    pixels = 1e6 * mb / BYTES_PER_PIXEL
+    at_once = min(pixels, study.window**3 if study.window else pixels, 4e7)
+    return Cost(2e-5 * pixels, SOLVER_BYTES_PER_PIXEL * at_once / 1e6, blocks=6 + pixels / 2**17)
+
+
+def fitting(study: HomogenizationStudy, mb: float) -> Cost:
+    return Cost(20, blocks=5 if study.family == "auto" else 1)
+
+
+def sampling(study: HomogenizationStudy, mb: float) -> Cost:
+    return Cost(5e-6 * study.draws, blocks=1 + study.draws // 50_000)
+
+
+def slice_sampling(study: HomogenizationStudy, mb: float) -> Cost:
+    return Cost(20, blocks=2)
+
+
+def bending(study: HomogenizationStudy, mb: float) -> Cost:
+    draws = min(study.draws, study.cantilever.draws if study.cantilever else 45_000)
+    return Cost(2e-4 * draws, blocks=1 + draws // 4000)
