@@ -33,7 +33,9 @@ class Request:
 
 
 def is_short(cost: Cost, wishes: Resources) -> bool:
-    return cost.seconds <= SHORT_SECONDS and cost.mb <= SHORT_MB and wishes == Resources()
+    """Wishes are for the steps that can use several ranks, unless they are about memory."""
+    is_asked = wishes.mem_mb or (cost.blocks > 1 and wishes != Resources())
+    return cost.seconds <= SHORT_SECONDS and cost.mb <= SHORT_MB and not is_asked
 
 
 def ranks_within(cores: float, cost: Cost, wishes: Resources) -> int:

@@ -8,6 +8,7 @@ from stochflow.config import read_config, validate_config
 from stochflow.planning import SNAKEFILE
 
 SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
+WANTS_DETAIL = re.compile(r"-n|-e|--(dry-?run|verbose|profile|executor)(=.*)?")
 ASKS_FOR_SLURM = re.compile(r"(?:^| )(--profile|--executor|-e)[ =]slurm(?: |$)")
 SLURM_PROFILE = str(SNAKEFILE.parent / "profiles" / "slurm")
 
@@ -34,7 +35,8 @@ def run(file: Path, flags: list[str]) -> None:
     defaults, flags = ["--keep-going", "--rerun-incomplete"], _with_profile(flags)
     if not any(SETS_CORES.fullmatch(flag) for flag in flags):
         defaults = ["--cores", "all", *defaults]
-    if not {"-n", "--dry-run", "--dryrun", "--verbose"} & set(flags):
+    # Quiet rules would also hide why a scheduler refused a job.
+    if not any(WANTS_DETAIL.fullmatch(flag) for flag in flags):
         defaults = ["--quiet", "rules", "host", *defaults]
     files = ["--snakefile", str(SNAKEFILE), "--configfile", str(file.resolve())]
     snakemake([*files, *defaults, *flags])

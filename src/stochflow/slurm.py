@@ -49,9 +49,9 @@ def limits(partition: str | None) -> Limits:
 
 
 def refuse_unsafe_names(studies: Iterable[str]) -> None:
-    """Snakemake puts a study's name into a shell command, and SLURM into a file name's pattern."""
+    """Snakemake puts a study's name into a shell command's list, and SLURM into a pattern."""
     for name in studies:
-        if found := re.search('["$`%]', name):
+        if found := re.search("[\"$`%,]|^'|'$", name):
             raise InputError(
                 f"study '{name}': a cluster's job cannot have {found[0]} in its name; rename it"
             )

@@ -9,7 +9,7 @@ from collections import Counter
 import pandas as pd
 import yaml
 
-PROFILE = "--profile", "slurm", "--slurm-init-seconds-before-status-checks", 1
+PROFILE = "--profile", "slurm", "--slurm-init-seconds-before-status-checks", 4
 FIELD = {"data": {"simulate": "lognormal_field", "rows": 200}, "density": "marginals"}
 MODELS = """
 import os, time
@@ -76,7 +76,7 @@ def test_a_job_that_hits_its_wall_time_continues_within_the_partitions_limit(pro
 
 
 def test_ranks_on_both_nodes_give_the_tables_of_one_local_rank(project, new_project):
-    name, local = "Zoë's lake, 2", new_project()
+    name, local = "Zoë's lake 2", new_project()
     project.configure(name, **FIELD, draws=30_000, resources={"ranks": 4})
     shutil.copy(project.folder / "config.yaml", local.folder)
     project.run(*PROFILE, "--", f"results/{name}/samples.parquet")
@@ -114,6 +114,11 @@ def test_a_name_that_a_shell_would_expand_is_refused(project):
     assert "cannot have $ in its name" in project.run(*PROFILE, succeeds=False)
     assert jobs(project).empty
     assert not list(project.folder.glob(".snakemake/locks/*"))
+
+
+def test_slurms_refusal_is_shown(project):
+    flags = "--default-resources", "slurm_partition=absent", *propagate(project, "slow")
+    assert "invalid partition" in project.run("--retries", 0, *flags, succeeds=False)
 
 
 def test_a_full_disk_is_named_and_the_run_completes_once_there_is_room(project):

@@ -34,6 +34,6 @@ munged --key-file "$home/munge.key" --socket "$home/run/munge.sock" --log-file "
 slurmctld
 slurmd -N n1
 slurmd -N n2
-timeout -k 5 60 srun --nodes 2 true
+timeout -k 5 60 srun --quiet --nodes 2 true
 
 "$@"

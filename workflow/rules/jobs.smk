@@ -55,7 +55,8 @@ def limits():
     if not (is_on_cluster() and slurm.is_present()):
         return cluster.Limits()
     defaults = workflow.resource_settings.default_resources
-    return slurm.limits(defaults.get("slurm_partition").value if defaults else None)
+    partition = defaults.get("slurm_partition").raw if defaults else None
+    return slurm.limits(partition and str(partition).strip("'\""))
 
 
 def size_mb(paths):
