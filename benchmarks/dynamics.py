@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 from scipy import sparse
 
-from benchmarks.measure import Result, fastest, race, run_study, seconds_in
+from benchmarks.measure import Result, fastest, race, run_study
 from stochflow.dynamics.methods.coupling import Coupling
 from stochflow.runtime.settings import EXAMPLES
 
@@ -128,10 +128,9 @@ def large_part(name: str, nodes: tuple[int, ...], per_node: int) -> Result:
     )
 
 
-def frame(cores: int, draws: int) -> tuple[float, float]:
+def frame(draws: int) -> float:
     with tempfile.TemporaryDirectory() as path:
-        _, peaks = run_study(Path(path), cores, **FRAME | {"draws": draws})
-        return seconds_in(Path(path), "sample_response"), peaks["sample_response"]
+        return run_study(Path(path), 1, **FRAME | {"draws": draws})[1]["sample_response"]
 
 
 def results() -> Iterator[Result]:
@@ -139,13 +138,7 @@ def results() -> Iterator[Result]:
         yield from coupling(joined)
     yield large_part("plate", (92, 92), 6)
     yield large_part("solid", (26, 26, 25), 3)
-    (_, fewer), (one, more), (two, _) = frame(1, 3000), frame(1, 20_000), frame(2, 20_000)
-    yield Result(
-        "The thesis' frame, 2 ranks over 1",
-        one / two,
-        1.8,
-        detail=f"{one:.1f} s on one for 20,000 draws",
-    )
+    fewer, more = frame(3000), frame(20_000)
     yield Result(
         "Peak memory, 20,000 draws over 3,000", more / fewer, at_most=1.15, detail=f"{more:.0f} MB"
     )

@@ -104,11 +104,15 @@ def _peaks(process: psutil.Process) -> list[tuple[str, float]]:
     return peaks
 
 
-def run_study(folder: Path, cores: int = 2, **settings: Any) -> tuple[float, dict[str, float]]:
+def run_study(
+    folder: Path, cores: int = 2, *flags: str, **settings: Any
+) -> tuple[float, dict[str, float]]:
     """Run one study, named `study` and by default a field, through the command line."""
     config = {"studies": {"study": {"kind": "field", **settings}}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    return timed_command([BIN / "stochflow", "run", "config.yaml", "--cores", str(cores)], folder)
+    return timed_command(
+        [BIN / "stochflow", "run", "config.yaml", "--cores", str(cores), *flags], folder
+    )
 
 
 def seconds_in(folder: Path, step: str) -> float:

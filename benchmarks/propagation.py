@@ -22,9 +22,6 @@ def quick(a, b):
 
 def plain(a, b):
     return math.sin(a) * b
-
-def uneven(a, b):
-    return sum(math.sin(k) for k in range(int(2_000_000 * a**3))) * b
 """
 LAWS = {"a": {"uniform": [0, 1]}, "b": {"normal": [1, 0.1]}}
 
@@ -145,10 +142,6 @@ def through_the_command_line() -> Iterator[Result]:
     yield Result(
         "Microseconds a run, one at a time",
         10 * study("plain", 1, draws=10**5, vectorized=False)[0],
-    )
-    one, two = (study("uneven", cores, draws=500, vectorized=False)[0] for cores in (1, 2))
-    yield Result(
-        "Runs of uneven length, 2 ranks over 1", one / two, 1.8, detail=f"{one:.1f} s on one"
     )
 
 

@@ -90,7 +90,3 @@ def results() -> Iterator[Result]:
             at_most=3.6,
             detail=f"{long:.1f} s over {short:.1f} s",
         )
-    (one, _), (two, _) = (estimated(table(90)[::5], cores) for cores in (1, 2))
-    yield Result(
-        "90 episodes: one rank over two", one / two, 1.8, detail=f"{one:.1f} s over {two:.1f} s"
-    )

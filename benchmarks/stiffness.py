@@ -134,13 +134,6 @@ def through_the_pipeline(image, cores, **settings):
     return seconds, peaks["solve_specimens"]
 
 
-def two_ranks(name, image, **settings):
-    (one, _), (two, _) = (through_the_pipeline(image, cores, **settings) for cores in (1, 2))
-    return Result(
-        f"{name}: one rank over two", one / two, 1.8, detail=f"{one:.1f} s over {two:.1f} s"
-    )
-
-
 def results() -> Iterator[Result]:
     yield against_muspectre(255, 2, 4)
     yield wishart_draws(10**6, 3, 25)
@@ -152,5 +145,3 @@ def results() -> Iterator[Result]:
     yield Result(
         "Peak MB of a solve of 99³", through_the_pipeline(specimen(99, 3), 1)[1], at_most=1500
     )
-    yield two_ranks("1,024 windows of 128²", specimen(4096, 2), window=128)
-    yield two_ranks("One volume of 144³", specimen(144, 3))

@@ -18,6 +18,7 @@ from stochflow.field.methods.simulate import lognormal_field
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every step would compile what it imports
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent

@@ -113,8 +113,6 @@ class Programs:
         """The start of a job's command."""
         mark = f"{STUDY_VARIABLE}={shlex.quote(str(folder.resolve()))}"
         variables = f"{ONE_THREAD} {KEEP_MEMORY} {self.variables} {RANKS_VARIABLE}={ranks}"
-        if ranks == 1:
-            return f"{mark} {variables} {shlex.join([self.python, '-P', str(script)])}"
         # Not every launcher passes the environment on, and srun does not inherit the job's cores.
-        start = f"{mark} SRUN_CPUS_PER_TASK={cores} {launcher} -n {ranks} env {variables}"
-        return f"{start} {shlex.join([self.python, '-P', '-m', 'mpi4py', str(script)])}"
+        start = f"SRUN_CPUS_PER_TASK={cores} {launcher} -n {ranks} env" if ranks > 1 else ""
+        return f"{mark} {start} {variables} {shlex.join([self.python, '-P', str(script)])}"

@@ -133,8 +133,7 @@ def test_an_error_on_the_second_rank_ends_both_with_its_message(project, error, 
     job = json.dumps({"study": "s", "name": "fail", "settings": {}, "seed": 1})
     files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}, "cache": "s/.cache"})
     project.variables = {"STOCHFLOW_RANKS": "2"}
-    script = sys.executable, "-m", "mpi4py", "fail.py"
-    result = project.command("mpiexec", "-n", 2, *script, job, files)
+    result = project.command("mpiexec", "-n", 2, sys.executable, "fail.py", job, files)
     assert result.returncode != 0
     assert f"Error: study 's': {words}" in result.stdout
     assert not (project.folder / "table.parquet").exists()

@@ -15,6 +15,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 
 from stochflow.errors import ERROR_MARK, InputError, as_printed
+from stochflow.runtime import world
 from stochflow.runtime.files import remove
 from stochflow.runtime.signs import FINISHED
 
@@ -87,8 +88,9 @@ def run(main: Callable[[Step], None]) -> None:
     step = Step.from_command()
     gc.freeze()  # or every collection, the last one too, walks through all imported modules
     try:
-        _withdraw_report(step)
-        main(step)
+        with world.together():
+            _withdraw_report(step)
+            main(step)
     except InputError as error:
         step.refuse(error)
     except OSError as error:

@@ -1,0 +1,169 @@
+"""Every MPI step on one rank and on two, on simulated inputs that take it 20 s or more."""
+
+import hashlib
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from benchmarks.measure import Result, run_study, seconds_in
+from benchmarks.scaling import walks
+from stochflow.runtime.settings import EXAMPLES
+
+MODELS = """
+import math
+import numpy as np
+
+def burn(count):
+    return 0 * sum(math.sin(k) for k in range(int(count)))
+
+def uneven(a, b):
+    return burn(2e6 * a**3) + a * b
+
+def many(a, b, c, d):
+    x = np.linspace(1, 5, 60)
+    return np.sin(a * x) * b + np.exp(c * d / x)
+
+def few(a, b):
+    return {"sum": a + b, "wave": np.sin(a) * b, "ratio": a / b}
+
+def front(a, b):
+    return np.tanh(80 * (a + b / 2 - np.linspace(0.3, 1.2, OUTPUTS)))
+
+def line(a, b, x):
+    return burn(WORK) + a + b * x
+"""
+UNIT = {"uniform": [0, 1]}
+TWO = {"a": UNIT, "b": {"uniform": [0.5, 1.5]}}
+PHASES = {0: {"E": 1, "nu": 0.3}, 1: {"E": 10, "nu": 0.2}}
+CHAIN = {"data": {"simulate": "thermistor_chain", "rows": 4400}, "time": "time", "segment": 11}
+CHAIN |= {"detrend": "linear"}
+LINE = {"model": "models.py:line", "parameters": TWO, "vectorized": False}
+FIT = LINE | {"kind": "calibration", "data": "line.csv", "observed": "y", "noise": 0.1}
+
+
+def material(count: int, size: int, dimensions: int = 2, **keys) -> dict:
+    inclusions = {"count": count, "size": size, "dimensions": dimensions, "fraction": [0.2, 0.3]}
+    return {"kind": "homogenization", "inclusions": inclusions, "phases": PHASES, **keys}
+
+
+CASES = {
+    "choose_density": {"data": "wide.parquet"},
+    "estimate_intervals": CHAIN | {"replicates": 1500},
+    "sample_field": CHAIN | {"draws": 4_000_000},
+    "restore_trend": CHAIN | {"draws": 4_000_000},
+    "sample_ensemble": CHAIN | {"ensemble": True, "replicates": 400, "draws": 400_000},
+    "solve_specimens": material(1200, 128),
+    "solve_specimens, one volume": material(1, 160, 3),
+    "solve_huet": material(300, 128, bounds="huet"),
+    "vary_window": material(4, 1024),
+    "fit_law": material(2000, 8, 3),
+    "sample_stiffness": material(60, 8, 3, draws=5_000_000),
+    "validate_stiffness": material(60, 8, 3, draws=5_000_000),
+    "cross_check_sampler": material(60, 16, law="kummer-beta"),
+    "bend_cantilever": material(60, 16, draws=400_000, cantilever={"draws": 400_000}),
+    "deconvolve_episodes": {"kind": "deconvolution", "simulate": {"training": 12, "signals": 150}},
+    "cross_validate": {"kind": "deconvolution", "simulate": {"training": 60, "signals": 1}},
+    "sample_response": yaml.safe_load((EXAMPLES / "frame.yaml").read_text("utf-8"))["studies"][
+        "frame"
+    ]
+    | {"draws": 20_000},
+    "run_model": LINE | {"kind": "propagation", "model": "models.py:uneven", "draws": 500},
+    "fit_chaos": {
+        "kind": "propagation",
+        "model": "models.py:many",
+        "parameters": dict.fromkeys("abcd", UNIT),
+    },
+    "summarize_runs": {
+        "kind": "propagation",
+        "model": "models.py:few",
+        "parameters": TWO,
+        "draws": 50_000_000,
+        "chaos": False,
+        "batch": 4096,
+    },
+    "run_grid": LINE | {"kind": "surrogate", "model": "models.py:uneven", "nodes": 22},
+    "fit_surrogate": {
+        "kind": "surrogate",
+        "model": "models.py:front",
+        "parameters": TWO,
+        "nodes": 20,
+    },
+    "sample_posterior": FIT,
+    "validate_calibration": FIT | {"folds": 2, "draws": 1000},
+    "rank_designs": {
+        "kind": "design",
+        "model": "$EXAMPLES/shear_building.py:sway",
+        "prediction": "$EXAMPLES/shear_building.py:wind_drift",
+        "candidates": "$EXAMPLES/shear_building_floors.csv",
+        "parameters": {f"k{k}": {"lognormal": [200, 30]} for k in range(1, 7)},
+        "sensors": 2,
+        "noise": 0.02,
+        "draws": 4000,
+        "method": "global",
+    },
+}
+
+
+def write_inputs(folder: Path) -> None:
+    (folder / "models.py").write_text(f"OUTPUTS, WORK = 40, 5000\n{MODELS}")
+    walks(5000, 0).to_parquet(folder / "wide.parquet")
+    x = np.linspace(0, 1, 20)
+    y = 0.4 + x + np.random.default_rng(0).normal(0, 0.1, len(x))
+    pd.DataFrame({"x": x, "y": y}).to_csv(folder / "line.csv", index=False)
+
+
+def digest(folder: Path) -> str:
+    """Of the study's tables."""
+    files = sorted(path for path in folder.rglob("*.parquet") if path.is_file())
+    total = hashlib.sha256()
+    for path in files:
+        if ".cache" not in path.parts:
+            total.update(path.read_bytes())
+    return total.hexdigest()
+
+
+def compare(folder: Path, name: str, settings: dict) -> Result:
+    step, seconds, digests = name.partition(",")[0], {}, set()
+    for ranks in 2, 1:
+        shutil.rmtree(folder / "results/study/.cache", ignore_errors=True)
+        _, peaks = run_study(folder, ranks, "--forcerun", step, "--until", step, **settings)
+        seconds[ranks] = seconds_in(folder, step)
+        digests.add(digest(folder / "results/study"))
+    planned = "--profile", "slurm", "--dry-run", "--forcerun", step, "--until", step
+    run_study(folder, 1, *planned, **settings)
+    asked = dict(
+        re.findall(r"(tasks|runtime|mem_mb_per_cpu)=(\d+)", (folder / "output.txt").read_text())
+    )
+    shutil.rmtree(folder / "results")
+    speedup = seconds[1] / seconds[2]
+    serial = 2 / speedup - 1  # Amdahl's law, solved for its serial share
+    half = f"{1 + 1 / serial:.0f}" if serial > 0.01 else "over 100"
+    detail = (
+        f"{seconds[1]:.1f} s, {peaks.get(step, 0):.0f} MB; serial {serial:.0%}, half efficiency at "
+        f"{half}; asks for {asked['tasks']} × {asked['mem_mb_per_cpu']} MB, {asked['runtime']} min"
+    )
+    suffices = seconds[1] <= 60 * int(asked["runtime"]) and peaks.get(step, 0) <= int(
+        asked["mem_mb_per_cpu"]
+    )
+    target = 1.8 if seconds[1] >= 20 else None
+    return Result(name, speedup, target, detail=detail, accurate=len(digests) == 1 and suffices)
+
+
+def results(steps: list[str] | None = None) -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        write_inputs(Path(name))
+        for case, settings in CASES.items():
+            if not steps or case.partition(",")[0] in steps:
+                yield compare(Path(name), case, settings)
+
+
+if __name__ == "__main__":
+    for result in results(sys.argv[1:]):
+        print(result, flush=True)
