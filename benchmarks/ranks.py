@@ -131,10 +131,11 @@ def digest(folder: Path) -> str:
 
 def compare(folder: Path, name: str, settings: dict) -> Result:
     step, seconds, digests = name.partition(",")[0], {}, set()
-    for ranks in 2, 1:
-        shutil.rmtree(folder / "results/study/.cache", ignore_errors=True)
+    for run, ranks in {"two": 2, "resumed": 1, "one": 1}.items():
+        if run == "one":
+            shutil.rmtree(folder / "results/study/.cache", ignore_errors=True)
         _, peaks = run_study(folder, ranks, "--forcerun", step, "--until", step, **settings)
-        seconds[ranks] = seconds_in(folder, step)
+        seconds[run] = seconds_in(folder, step)
         digests.add(digest(folder / "results/study"))
     planned = "--profile", "slurm", "--dry-run", "--forcerun", step, "--until", step
     run_study(folder, 1, *planned, **settings)
@@ -142,17 +143,18 @@ def compare(folder: Path, name: str, settings: dict) -> Result:
         re.findall(r"(tasks|runtime|mem_mb_per_cpu)=(\d+)", (folder / "output.txt").read_text())
     )
     shutil.rmtree(folder / "results")
-    speedup = seconds[1] / seconds[2]
+    speedup = seconds["one"] / seconds["two"]
     serial = 2 / speedup - 1  # Amdahl's law, solved for its serial share
     half = f"{1 + 1 / serial:.0f}" if serial > 0.01 else "over 100"
     detail = (
-        f"{seconds[1]:.1f} s, {peaks.get(step, 0):.0f} MB; serial {serial:.0%}, half efficiency at "
+        f"{seconds['one']:.1f} s, {peaks.get(step, 0):.0f} MB, resumed {seconds['resumed']:.1f} s; "
+        f"serial {serial:.0%}, half efficiency at "
         f"{half}; asks for {asked['tasks']} × {asked['mem_mb_per_cpu']} MB, {asked['runtime']} min"
     )
-    suffices = seconds[1] <= 60 * int(asked["runtime"]) and peaks.get(step, 0) <= int(
+    suffices = seconds["one"] <= 60 * int(asked["runtime"]) and peaks.get(step, 0) <= int(
         asked["mem_mb_per_cpu"]
     )
-    target = 1.8 if seconds[1] >= 20 else None
+    target = 1.8 if seconds["one"] >= 20 else None
     return Result(name, speedup, target, detail=detail, accurate=len(digests) == 1 and suffices)
 
 
