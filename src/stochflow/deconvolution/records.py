@@ -17,8 +17,9 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.files import fingerprint
 from stochflow.runtime.reading.table import Table, read_table
-from stochflow.runtime.reading.times import DAY, Clock, times
+from stochflow.runtime.reading.times import DAY, times
 from stochflow.runtime.reading.values import readings, texts
+from stochflow.runtime.reading.zones import NAME_THE_ZONE, clock_set_back
 
 UNIT = r"(\s*[(\[].*|[\W_]+(s|sec|seconds|min|minutes|h|hr|hours|d|days|m?g.dl)\W*)?"
 SCRAM, SKYN = r"tac level", r"tac[\W_]+[uµμ]g.l.*"
@@ -131,7 +132,7 @@ class _Sheet:
         if (self.is_skyn or self.is_scram) and settings.day_first is None:
             table = replace(table, format=table.format.model_copy(update={"day_first": False}))
         self.table, self.settings = table, settings
-        self.clock, self.is_time_of_day = _clock(table, time)
+        self.clock = times(table, time)
         self.inputs, self.outputs = self._numbers(names["input"]), self._numbers(output)
         knows_warmth = self.is_skyn or settings.columns.temperature
         self.is_off = (
@@ -159,7 +160,7 @@ class _Sheet:
         for role, stated in ("input", settings.input_units), ("output", settings.output_units):
             own = self.table.unit(names[role]).strip("-") or stated or ""
             found[role] = units.tidy(names[role]) or units.tidy(own) or own or None
-        if self.clock.has_dates or self.is_time_of_day:
+        if self.clock.has_dates or self.clock.is_time_of_day:
             found["time"] = "h"
         return found | ({"output": units.BREATH} if self.is_scram else {})
 
@@ -182,17 +183,21 @@ class _Sheet:
         strata, moments = self.strata.iloc[rows].dropna().unique(), self.clock.values[rows]
         if len(strata) > 1:
             raise InputError(f"{place} has several values of '{self.settings.strata}'; give it one")
-        if self.is_time_of_day:
+        if self.clock.is_time_of_day:
             moments = moments + DAY * np.cumsum(
                 np.diff(pd.Series(moments).ffill(), prepend=np.nan) < -DAY / 2
             )
+        is_local = self.clock.has_dates and not (self.clock.has_zone or self.clock.zone)
+        if is_local and (turn := clock_set_back(moments)):
+            problem = f"follows a clock change; {NAME_THE_ZONE}"
+            raise self.table.fault(self.names["time"] or "", rows[turn], problem)
         order = np.argsort(moments, kind="stable")
         rows, moments = rows[order], moments[order]
         has_input, has_output = ~np.isnan(self.inputs[rows]), ~np.isnan(self.outputs[rows])
         if self.is_skyn or self.is_scram:  # overlapping downloads repeat readings
             has_output[1:] &= (np.diff(moments) != 0) | (np.diff(self.outputs[rows]) != 0)
         origin = float(moments[has_output.argmax()]) if self.clock.has_dates else None
-        if self.clock.has_dates or self.is_time_of_day:
+        if self.clock.has_dates or self.clock.is_time_of_day:
             moments = (moments - (origin or 0)) / 3600
         return Record(
             name,
@@ -206,18 +211,6 @@ class _Sheet:
             self.units,
             SKYN_NOISE * self.is_skyn,
         )
-
-
-def _clock(table: Table, name: str) -> tuple[Clock, bool]:
-    """The times, and whether they are seconds of a day that has no date."""
-    clock = times(table, name)
-    if clock.has_dates or not texts(table, name).str.contains(":").any():
-        return clock, False
-    if _has_column(table, "date"):
-        return Clock(
-            times(table, table.name("date")).values // DAY * DAY + clock.values, True
-        ), False
-    return clock, True
 
 
 def _groups(table: Table, episode: str | None) -> dict[str, Array]:

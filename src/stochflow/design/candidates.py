@@ -11,25 +11,19 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import numbers
+from stochflow.runtime.reading.values import complete
 
 MOST_CANDIDATES = 200_000
 
 
-def _whole(table: Table, name: str, values: Array) -> Array:
-    if (gaps := np.isnan(values)).any():
-        raise table.fault(name, int(gaps.argmax()), "is missing; fill it in, or delete the row")
-    return values
-
-
 def column(table: Table, wanted: str) -> Array:
-    return _whole(table, name := table.name(wanted), numbers(table, name))
+    return complete(table, table.name(wanted))
 
 
 def arguments(model: UserModel, table: Table, filled: Sequence[str]) -> dict[str, Array]:
     """The columns that the model takes, which must have no gaps."""
     return {
-        name: _whole(table, table.name(model.settings.rename.get(name, name)), values)
+        name: complete(table, table.name(model.settings.rename.get(name, name)), values)
         for name, values in model.data(table, filled).items()
     }
 

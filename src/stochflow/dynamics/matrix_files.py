@@ -64,10 +64,10 @@ def _read(path: Path, name: str | None, role: str) -> Any:
 def _table(path: Path) -> Any:
     from stochflow.runtime.reading.settings import TableFormat
     from stochflow.runtime.reading.table import read_table  # slow to import
-    from stochflow.runtime.reading.values import numbers
+    from stochflow.runtime.reading.values import literal_numbers
 
     table = read_table(path, TableFormat(header=0))
-    rows = np.column_stack([numbers(table, name) for name in table.columns])
+    rows = np.column_stack([literal_numbers(table, name) for name in table.columns])
     return rows[:, :-1] if np.isnan(rows[:, -1]).all() else rows  # lines may end in a separator
 
 

@@ -12,11 +12,10 @@ from stochflow.errors import InputError
 from stochflow.field.methods import segments
 from stochflow.field.methods.glitches import find_glitches
 from stochflow.field.records import Record, read_records
-from stochflow.field.settings import Preprocessing
+from stochflow.field.settings import MOST_POINTS, Preprocessing
 from stochflow.numerics.arrays import Array, ratio
 
 FEWEST_REALIZATIONS = 6
-MOST_POINTS = 50_000
 MOST_OF_THE_SHORTER_SIDE = 10_000
 
 USED, LEFT_OVER, ACTIVE, GLITCH, MISSING, OUTSIDE, NO_TIME = range(7)
@@ -42,6 +41,7 @@ class Realizations:
     """Runs of rows that were left out."""
     ignored: dict[str, str]
     rows: int
+    unit: str | None
 
     @property
     def points(self) -> list[str]:
@@ -112,7 +112,15 @@ def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
     rows = sum(len(record.readings) for record in records)
     ignored = {name: why for record in records for name, why in record.ignored.items()}
     return Realizations(
-        first.sensors, settings.segment, values, trends, origins, excluded, ignored, rows
+        first.sensors,
+        settings.segment,
+        values,
+        trends,
+        origins,
+        excluded,
+        ignored,
+        rows,
+        first.unit,
     )
 
 

@@ -14,12 +14,15 @@ from stochflow.errors import InputError
 from stochflow.field.methods.segments import usual_step
 from stochflow.field.settings import Preprocessing
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.reading import values
+from stochflow.runtime.reading import labels, values
+from stochflow.runtime.reading.limits import MOST_CELLS
 from stochflow.runtime.reading.table import Table, find_name, read_table
 from stochflow.runtime.reading.times import Clock, times
 
-SUMMARY_LABEL = re.compile(
-    r"(grand |sub)?totals?|sum(me)?|mean|average|avg|median|std|min|max|gesamt", re.IGNORECASE
+MOST_SPARSE = 1000  # cells of a long table's wide form, for each of its rows
+NEVER_TOGETHER = (
+    "the sensors are seldom all read at the same time; round the times to a common step, or "
+    "choose fewer `columns`"
 )
 
 
@@ -42,6 +45,12 @@ class Record:
     @cached_property
     def step(self) -> float:
         return usual_step(self.times)
+
+    @property
+    def unit(self) -> str | None:
+        """That which the file gives for all the sensors."""
+        units = {self.table.unit(name) for name in self.sensors}
+        return (units.pop() or None) if len(units) == 1 else None
 
     def place(self, row: int) -> str:
         if self.clock and not np.isnan(self.times[row]):
@@ -78,12 +87,13 @@ def _check_pair(one: Record, other: Record, segment: int) -> None:
 
 def _read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | None) -> Record:
     """With the given sensors, or all that the file has."""
-    table = read_table(path, settings)
+    asked = [*(settings.columns or []), *filter(None, [settings.sensor, settings.value])]
+    table = read_table(path, settings, settings.time, asked)
     time = settings.time and table.name(settings.time)
     clock = times(table, time) if time else None
     if clock and settings.sensor:
         return _from_long(table, clock, settings, sensors)
-    _refuse_summary_row(table)
+    labels.refuse_summary_row(table)
     if settings.segment > 1 and not time:
         _refuse_unused_times(table)
     wanted, ignored = (
@@ -91,9 +101,7 @@ def _read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | N
         if settings.columns
         else _find_sensors(table, time, sensors)
     )
-    names = list(
-        dict.fromkeys(name if name in table.columns else table.name(name) for name in wanted)
-    )
+    names = list(dict.fromkeys(name for each in wanted for name in _columns(table, each)))
     readings = np.empty((len(table), len(names)), order="F")
     for place, name in enumerate(names):
         readings[:, place] = values.readings(table, name)
@@ -101,11 +109,20 @@ def _read_record(path: Path, settings: Preprocessing, sensors: Sequence[str] | N
     return _in_time_order(record) if clock else record
 
 
+def _columns(table: Table, wanted: str) -> list[str]:
+    """One, or those of a NetCDF variable that are not masked throughout, as land is in the sea."""
+    if wanted in table.columns:
+        return [wanted]
+    name = find_name(wanted, table.variables | table.columns, f"{table.path} has no column")
+    names = table.variables.get(name, [name])
+    return [k for k in names if labels.why_not_readings(table, k) != labels.IS_EMPTY] or names
+
+
 def _find_sensors(
     table: Table, time: str | None, earlier: Sequence[str] | None
 ) -> tuple[Sequence[str], dict[str, str]]:
     """The columns of readings, or an earlier file's sensors, and why the others are left out."""
-    reasons = {name: values.why_not_readings(table, name) for name in table.columns if name != time}
+    reasons = {name: labels.why_not_readings(table, name) for name in table.columns if name != time}
     ignored = {name: reason for name, reason in reasons.items() if reason}
     found = [name for name in reasons if name not in ignored]
     if not found:
@@ -116,7 +133,7 @@ def _find_sensors(
 
 def _refuse_unused_times(table: Table) -> None:
     for name in table.columns:
-        if values.why_not_readings(table, name) == values.HOLDS_TIMES:
+        if labels.why_not_readings(table, name) == labels.HOLDS_TIMES:
             raise InputError(
                 f"{table.path}: without its times, segments could span gaps; add `time: {name}`"
             )
@@ -127,17 +144,11 @@ def _beyond(found: Sequence[str], sensors: Sequence[str]) -> dict[str, str]:
     return {name: "is not in the first file" for name in found if name.casefold() not in taken}
 
 
-def _refuse_summary_row(table: Table) -> None:
-    for name, column in table.columns.items():
-        if not values.is_numeric(column) and SUMMARY_LABEL.fullmatch(str(column[-1]).strip(" :")):
-            raise table.fault(
-                name, len(table) - 1, "marks a summary, not a measurement; delete the row"
-            )
-
-
 def _in_time_order(record: Record) -> Record:
     """Rows that repeat whole count once. If times still repeat, a clock was set back: then the
     file's order stands, and the jump ends a segment like any gap."""
+    if np.all(record.times[1:] > record.times[:-1]):
+        return record
     repeated = pd.Series(record.times).duplicated(keep=False).to_numpy() & ~np.isnan(record.times)
     rows = np.flatnonzero(repeated)
     copies = rows[
@@ -165,7 +176,7 @@ def _from_long(
         {
             "time": clock.values,
             "sensor": values.texts(table, sensor),
-            "value": values.numbers(table, value),
+            "value": values.literal_numbers(table, value),
         }
     )
     frame = frame.dropna(subset=["time", "sensor"]).drop_duplicates()
@@ -179,19 +190,18 @@ def _from_long(
         raise InputError(
             f"{table.path} has no row with a time and a sensor; check `time` and `sensor`"
         )
+    if frame["time"].nunique() * len(names) > min(MOST_CELLS, MOST_SPARSE * len(frame)):
+        raise InputError(f"{table.path}: {NEVER_TOGETHER}")
     wide = frame.pivot(index="time", columns="sensor", values="value").sort_index()[
         list(dict.fromkeys(names))
     ]
     if len(frame) < 0.6 * wide.size and wide.dropna().empty:
-        raise InputError(
-            f"{table.path}: the sensors are never all read at the same time; round the times to a "
-            "common step, or choose fewer `columns`"
-        )
+        raise InputError(f"{table.path}: {NEVER_TOGETHER}")
     rows = frame.index.to_series().groupby(frame["time"]).min().to_numpy()
     return Record(
         table,
         list(wide.columns),
-        np.apply_along_axis(values.without_fill_values, 0, wide.to_numpy()),
+        np.column_stack([values.without_fills(table, own) for own in wide.to_numpy().T]),
         replace(clock, values=wide.index.to_numpy()),
         rows,
         {} if settings.columns else _beyond(present, names),

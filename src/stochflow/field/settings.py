@@ -14,7 +14,6 @@ from stochflow.field.methods.recipe import (
     Recipe,
     Regimes,
     Trend,
-    check_maxent_modes,
 )
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
@@ -29,6 +28,8 @@ from stochflow.runtime.settings import (
     Study,
     Windows,
 )
+
+MOST_POINTS = 50_000
 
 
 class Simulation(Settings):
@@ -48,14 +49,17 @@ Source = Annotated[
 
 class Preprocessing(TableFormat):
     columns: OneOrMore[str] | None = Field(
-        None, description="The sensors. By default, every column that holds readings."
+        None,
+        description="The sensors, or NetCDF variables. By default, all that hold readings.",
     )
     time: str | None = Field(None, description="The column of times: dates or plain numbers.")
     sensor: str | None = Field(
         None, description="In a long table, the column that names the sensor."
     )
     value: str | None = Field(None, description="In a long table, the column of readings.")
-    segment: Integer = Field(1, ge=1, description="Consecutive rows that make one realization.")
+    segment: Integer = Field(
+        1, ge=1, le=MOST_POINTS, description="Consecutive rows that make one realization."
+    )
     windows: Windows | None = Field(
         None, description="`[first, last]` times to use, both included. By default, all."
     )
@@ -191,7 +195,7 @@ class FieldStudy(Study, Labels, Interpolation, Uncertainty, Choice, Reduction, P
     @model_validator(mode="after")
     def _suits_maxent(self) -> Self:
         if self.density == "maxent" and self.modes:
-            check_maxent_modes(self.modes)
+            Recipe("maxent", self.order or 1).check_size(self.modes, 1)
         if self.intervals == "fisher" and self.density != "maxent":
             raise ValueError("`intervals: fisher` needs `density: maxent`; add that, or remove it")
         return self

@@ -13,13 +13,14 @@ from stochflow.homogenization.results import Specimens
 from stochflow.homogenization.settings import Measurements
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.symmetric import entry_names, is_positive_definite, unpack
+from stochflow.runtime.reading.cells import SUMMARY
+from stochflow.runtime.reading.labels import HOLDS_TEXT, why_not_readings
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import numbers, texts, why_not_readings
+from stochflow.runtime.reading.values import complete, texts
 
 COLUMN = re.compile(r"([^\W\d_]+?)[ _]?([1-9xyz])[_,]?([1-9xyz]) ?([(\[].*)?", re.IGNORECASE)
 NAMING = r"(specimen|sample|coupon|test.?piece)[\W_]*(id|name|number|nr|no|label)?\W*", "name", "id"
 ABOUT_A_READING = re.compile(r".*(case|load|test|step|note|comment|time|date).*", re.IGNORECASE)
-SUMMARY = re.compile(r"(mean|average|avg|median|std\w*|sd|sum|totals?|min|max)\W*", re.IGNORECASE)
 STRESS = {"s", "sig", "sigma", "stress", "tau", "σ", "τ"}
 STRAIN = {"e", "eps", "epsilon", "strain", "ε"}
 ENGINEERING_SHEAR = {"g", "gamma", "γ"}
@@ -50,22 +51,13 @@ def _components(table: Table, symbols: Iterable[str]) -> dict[Place, str]:
     return found
 
 
-def _complete(table: Table, name: str) -> Array:
-    values = numbers(table, name)
-    if np.isnan(values).any():
-        raise table.fault(
-            name, int(np.isnan(values).argmax()), "is missing; fill it in or delete the row"
-        )
-    return values
-
-
 def _names(table: Table) -> list[str] | None:
     """From the column with the likeliest name or, failing that, from one of text."""
     named = [name for each in NAMING for name in table.columns if re.fullmatch(each, name, re.I)]
     named += [
         name
         for name in table.columns
-        if why_not_readings(table, name) == "holds text" and not ABOUT_A_READING.fullmatch(name)
+        if why_not_readings(table, name) == HOLDS_TEXT and not ABOUT_A_READING.fullmatch(name)
     ]
     if not named:
         return None
@@ -85,7 +77,7 @@ def read_matrices(table: Table) -> Specimens:
             raise InputError(
                 f"{table.path} has no column '{name}'; it needs c11, c12, … of the upper triangle"
             )
-        values = [_complete(table, twin) for twin in sorted(twins)]
+        values = [complete(table, twin) for twin in sorted(twins)]
         if (differ := np.abs(values[0] - values[-1]) > 1e-6 * np.abs(values).max()).any():
             raise table.fault(
                 max(twins),
@@ -129,8 +121,8 @@ def _stresses_and_strains(table: Table, shear: str | None) -> tuple[Array, Array
                 f"{table.path} has no column '{wanted}{axes}'; add it, with zeros if nothing acts "
                 "there"
             )
-        stresses.append(_complete(table, stress[place]))
-        strains.append(_strain_unit(table, name) * _complete(table, name))
+        stresses.append(complete(table, stress[place]))
+        strains.append(_strain_unit(table, name) * complete(table, name))
         if is_shear and place not in gamma:
             if shear is None and strains[-1].any():
                 raise InputError(

@@ -10,10 +10,10 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime.models.outputs import Runs
-from stochflow.runtime.reading.layout import NUMBER
+from stochflow.runtime.reading.labels import LABEL_NAME
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.reading.table import Table, read_table
-from stochflow.runtime.reading.values import LABEL_NAME, numbers, parse
+from stochflow.runtime.reading.values import literal_numbers, parse, without_fills
 from stochflow.surrogate.layout import Layout
 
 NEAR = 0.3  # of the way to the next node: no rounding may move a coordinate further
@@ -29,7 +29,7 @@ def columns_of(table: Table, variables: Sequence[str], rename: Mapping[str, str]
 
 
 def read_points(table: Table, columns: Sequence[str]) -> Array:
-    points = np.column_stack([numbers(table, name) for name in columns])
+    points = np.column_stack([literal_numbers(table, name) for name in columns])
     for row, k in np.argwhere(np.isnan(points))[:1]:
         raise table.fault(columns[k], row, "is no coordinate; fill it in, or delete the line")
     return points
@@ -68,17 +68,14 @@ def read_runs(table: Table, layout: Layout, settings: Mapping[str, Any]) -> tupl
 
 
 def _results(table: Table, name: str, skips: bool) -> Array:
-    values = parse(table, name)[0]
-    is_bad = ~np.isfinite(values) | np.isin(values, _listed_numbers(table))
-    if is_bad.any() and not skips:
-        problem = "is not a finite number; correct it, or set `on_failure: skip`"
-        raise table.fault(name, int(is_bad.argmax()), problem)
-    return np.where(is_bad, np.nan, values)
-
-
-def _listed_numbers(table: Table) -> list[float]:
-    listed = table.format.missing or []
-    return [float(each) for each in listed if NUMBER.fullmatch(each) and "," not in each]
+    given = parse(table, name)[0]
+    values = without_fills(table, np.where(np.isinf(given), np.nan, given), is_sensor=False)
+    if (is_bad := np.isnan(values)).any() and not skips:
+        row, problem = int(is_bad.argmax()), "is not a finite number; correct it"
+        if np.isfinite(given[row]):
+            problem = "looks like a fill value; set `fill_values: keep` if it is a result"
+        raise table.fault(name, row, f"{problem}, or set `on_failure: skip`")
+    return values
 
 
 def _outputs(table: Table, columns: Sequence[str], layout: Layout) -> list[str]:

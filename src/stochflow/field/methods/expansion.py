@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
+from stochflow.field.methods.recipe import quadrature_nodes
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.basis import Basis
 from stochflow.numerics.chaos import Chaos, project
@@ -91,6 +92,5 @@ class Expansion:
 
 def project_rosenblatt(density: GridDensity, basis: Basis) -> Array:
     """Coefficients of ξ ↦ Z, the inverse Rosenblatt map, by Gauss quadrature (Das 2008, 2.2.3)."""
-    nodes = max({1: 96, 2: 32, 3: 16}.get(basis.dimension, 12), basis.order + 4)
-    germ, weights = basis.quadrature(nodes)
+    germ, weights = basis.quadrature(quadrature_nodes(basis.dimension, basis.order))
     return project(basis, germ, weights, density.from_uniform(basis.family.cdf(germ))).coefficients

@@ -16,6 +16,7 @@ KEPT_VARIANCE = 0.99
 KEPT_POINT_VARIANCE = 0.95
 MOST_COEFFICIENTS = 50_000_000
 MOST_MAXENT_MODES = 4
+MOST_TERMS, MOST_QUADRATURE_POINTS = 10_000, 300_000  # of one block of variables
 
 
 @dataclass(frozen=True)
@@ -42,21 +43,41 @@ class Recipe:
             f"mixture of {self.components} by {self.regimes}" if self.components > 1 else "normal"
         )
 
+    def block_size(self, modes: int) -> int:
+        return min(self.block, modes) if self.density == "conditional" else modes
+
     def coefficient_count(self, modes: int, points: int) -> int:
         if self.density == "marginals":
             return points * (self.order + 1)
-        size = min(self.block, modes) if self.density == "conditional" else modes
+        size = self.block_size(modes)
         terms = 1 + ceil(modes / size) * (comb(size + self.order, size) - 1)
         return points * self.components * terms
 
     def check_size(self, modes: int, points: int) -> None:
         if self.density == "maxent":
             check_maxent_modes(modes)
+        if self.density in ("maxent", "conditional"):
+            _check_projection(self.block_size(modes), self.order)
         if (count := self.coefficient_count(modes, points)) > MOST_COEFFICIENTS:
             raise InputError(
                 f"the model ({self.label}) would have {count:,} coefficients and the limit is "
                 f"{MOST_COEFFICIENTS:,}; lower `modes`, `order` or `components`"
             )
+
+
+def quadrature_nodes(variables: int, order: int) -> int:
+    """Per variable."""
+    return max({1: 96, 2: 32, 3: 16}.get(variables, 12), order + 4)
+
+
+def _check_projection(variables: int, order: int) -> None:
+    terms, points = comb(variables + order, order), quadrature_nodes(variables, order) ** variables
+    if terms > MOST_TERMS or points > MOST_QUADRATURE_POINTS:
+        raise InputError(
+            f"order {order} in {variables} modes needs {terms:,} chaos terms and {points:,} "
+            f"quadrature points, and the limits are {MOST_TERMS:,} and "
+            f"{MOST_QUADRATURE_POINTS:,}; lower `order` or `modes`"
+        )
 
 
 def check_maxent_modes(modes: int) -> None:

@@ -1,1 +1,1 @@
-"""The one reader of users' tables: CSV, TSV, xlsx and Parquet."""
+"""The one reader of users' tables: text, workbooks, Parquet and NetCDF."""

@@ -1,30 +1,19 @@
-"""Numbers from a table's columns."""
+"""Numbers and text from a table's columns."""
 
-import re
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.reading.layout import DATE
+from stochflow.runtime.reading.cells import MISSING, NUMBER
+from stochflow.runtime.reading.fills import without_fill_values
+from stochflow.runtime.reading.separators import THOUSANDS
 from stochflow.runtime.reading.table import Table
 
-MISSING = ["", "-", "--", "?", ".", "na", "n/a", "nan", "-nan", "nat", "null", "none", "missing"]
-SPREADSHEET_ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"]
-FILL_SIZES = [99, 99.9, 99.99, 888, 999, 999.9, 999.99, 6999, 7999, 8888, 9999, 9999.9]
-FILL_SIZES += [32767, 32768, 99999, 999999]
-LARGEST_READING = 1e30  # NetCDF and MATLAB exports fill gaps with 9.97e36, 1e35 and the like
-HOLDS_TIMES = "holds times"
-TIME_NAME = re.compile(r"(year|date|time|datetime|timestamp|doy)( ?[(\[].*|_s|_ms)?", re.IGNORECASE)
-LABEL_NAME = re.compile(
-    r"(.*[ _.-])?id|index|__index_level_\d+__|#|no\.?|nr\.?|number|row|record|run|sample|"
-    r"specimen|realization|yr|month|day|hour|minute",
-    re.IGNORECASE,
-)
+PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 
 
 def is_numeric(column: Any) -> bool:
@@ -36,105 +25,108 @@ def is_numeric(column: Any) -> bool:
 
 def texts(table: Table, name: str) -> "pd.Series[str]":
     """A column as tidy text, with NaN for the missing."""
-    column = table.columns[name]
-    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
-        raise InputError(
-            f"{table.path}, column '{name}' holds {column.type}; leave it out with `columns`"
-        )
-    text = pd.Series(column.cast(pa.string()), dtype="str").str.strip().str.normalize("NFC")
-    absent = [
-        *MISSING,
-        *SPREADSHEET_ERRORS,
-        *(value.lower() for value in table.format.missing or []),
-    ]
+    tidy = pc.utf8_trim_whitespace(pc.utf8_normalize(table.written(name), "NFC"))
+    text = pd.Series(tidy, dtype="str").str.replace('^"(.*)"$', r"\1", regex=True)
+    absent = [*MISSING, *(value.lower() for value in table.format.missing or [])]
     return text.mask(text.str.lower().isin(absent))
 
 
 def parse(table: Table, name: str) -> tuple[Array, Array]:
-    """A column's numbers, and which of its cells hold something else."""
+    """A column's numbers, with NaN for the missing, and which of its cells hold something else."""
     column = table.columns[name]
-    if is_numeric(column):
-        values = column.cast(pa.float64(), safe=False).to_numpy()
-        return values, np.zeros(len(values), dtype=bool)
-    text = texts(table, name).str.normalize("NFKC").str.replace("−", "-")
-    if _has_decimal_commas(table, name, text):
-        text = text.str.replace(r"\.(\d{3})", r"\1", regex=True).str.replace(",", ".")
-    elif table.format.decimal == ".":
-        text = text.str.replace(r"(\d),(\d{3})\b", r"\1\2", regex=True)
-    valid = text.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-    return text.where(valid).astype(float).to_numpy(), (text.notna() & ~valid).to_numpy()
+    if is_numeric(column) or pa.types.is_null(column.type):
+        values = np.asarray(column.cast(pa.float64(), safe=False))
+        is_text = np.zeros(len(values), dtype=bool)
+    else:
+        text = _with_decimal_points(table, name, _in_ascii(texts(table, name)))
+        valid = text.str.fullmatch(PLAIN)
+        values = np.asarray(pa.array(text.where(valid)).cast(pa.float64()))
+        is_text = (text.notna() & ~valid).to_numpy()
+    listed = [each for each in table.format.missing or [] if NUMBER.fullmatch(each)]
+    for each in listed:
+        absent = float(each.translate(str.maketrans(",−dD", ".-ee")))
+        values = np.where(np.isin(values, [absent, _in_single_precision(absent)]), np.nan, values)
+    return values, is_text
 
 
-def _has_decimal_commas(table: Table, name: str, text: "pd.Series[str]") -> bool:
-    if table.format.decimal:
-        return table.format.decimal == ","
-    with_comma = text.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
-    if not with_comma.any() or text.str.fullmatch(r"[-+]?\d*\.\d+").any():
-        return False
-    could_be_thousands = text[with_comma].str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all()
-    if could_be_thousands and not (table.layout and table.layout.separator == ";"):
-        problem = 'could have a decimal or a thousands comma; set `decimal: ","` or `decimal: "."`'
-        raise table.fault(name, int(with_comma.argmax()), problem)
-    return True
+def _in_single_precision(value: float) -> float:
+    return float(pa.scalar(value).cast(pa.float32(), safe=False).as_py())
 
 
-def readings(table: Table, name: str) -> Array:
-    """One sensor's column, with NaN for the missing and for fill values."""
-    return without_fill_values(numbers(table, name))
+def _in_ascii(text: "pd.Series[str]") -> "pd.Series[str]":
+    """Without typographic digits and signs, or spaces between thousands. Fortran writes D for E."""
+    is_power = text.str.contains("[⁰¹²³⁴-⁹]")  # 10³ is not 103
+    plain = pd.Series(pc.utf8_normalize(pa.array(text), "NFKC"), dtype="str").mask(is_power, text)
+    plain = plain.str.replace("−", "-").str.replace(r"([\d.])[dD]([-+]?\d)", r"\1e\2", regex=True)
+    is_grouped = plain.str.fullmatch(THOUSANDS % "[ '’]" + r"([.,]\d*)?")
+    plain[is_grouped] = plain[is_grouped].str.replace("[ '’]", "", regex=True)
+    return plain
 
 
-def numbers(table: Table, name: str) -> Array:
-    """A column, with NaN for the missing."""
+def _with_decimal_points(table: Table, name: str, text: "pd.Series[str]") -> "pd.Series[str]":
+    decimal = table.format.decimal or _decimal_mark(table, name, text)
+    grouping = "." if decimal == "," else ","
+    is_grouped = text.str.fullmatch(THOUSANDS % f"[{grouping}]" + rf"([{decimal}]\d*)?")
+    text = text.mask(is_grouped, text.str.replace(grouping, ""))
+    return text.str.replace(",", ".") if decimal == "," else text
+
+
+def _decimal_mark(table: Table, name: str, text: "pd.Series[str]") -> str:
+    """The one that some cell of the column can only have before its decimals."""
+    is_open = text.str.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+    shown = [
+        mark
+        for mark, other in (".,", ",.")
+        if (
+            text.str.fullmatch(rf"[-+]?[\d{other}]*[{mark}]\d+([eE][-+]?\d+)?") & ~is_open
+            | text.str.fullmatch(THOUSANDS % f"[{other}]" + rf"[{other}]\d{{3}}")
+        ).any()
+    ]
+    if len(shown) == 1:
+        return shown[0]
+    is_semicolon = bool(table.layout and table.layout.separator == ";")
+    has_points = text.str.contains(".", regex=False)
+    usual = "," if table.has_decimal_commas or (is_semicolon and not has_points.any()) else "."
+    if (is_doubtful := is_open & (bool(shown) | ~text.str.contains(usual, regex=False))).any():
+        problem = 'could have a decimal or a thousands mark; set `decimal: ","` or `decimal: "."`'
+        raise table.fault(name, int(is_doubtful.argmax()), problem)
+    return "," if shown else usual
+
+
+def literal_numbers(table: Table, name: str) -> Array:
+    """A column in which no number stands for a gap, unless it is listed under `missing`."""
     values, is_text = parse(table, name)
     if is_text.any():
         problem = "is not a number; correct it, or list it under `missing`"
         raise table.fault(name, int(is_text.argmax()), problem)
-    if np.isinf(values).any():
-        raise table.fault(
-            name, int(np.isinf(values).argmax()), "is not finite; correct or clear it"
-        )
-    absent = np.zeros(len(values), dtype=bool)
-    for value in table.format.missing or []:
-        with suppress(ValueError):
-            absent |= values == float(value)
-    return np.where(absent, np.nan, values)
+    if (is_infinite := np.isinf(values)).any():
+        raise table.fault(name, int(is_infinite.argmax()), "is not finite; correct or clear it")
+    return values
 
 
-def without_fill_values(values: Array) -> Array:
-    """Blank loggers' stand-ins such as −999. Each may also be a real reading, so it must stand
-    apart from the others: by a tenth of its size if it is that negative, and otherwise by far."""
-    absent = np.abs(values) >= LARGEST_READING
-    suspect = np.isin(np.abs(values), FILL_SIZES)
-    others = values[~suspect & ~absent & ~np.isnan(values)]
-    reach = max(2 * np.ptp(others), np.abs(others).max()) if others.size else np.inf
-    for value in np.unique(values[suspect]):
-        gap = np.abs(others - value).min(initial=1e9)
-        plainly = value <= -888 or (value < 0 and others.size and others.min() >= 0)
-        if gap > (abs(value) / 10 if plainly else reach):
-            absent |= values == value
-    return np.where(absent, np.nan, values)
+def without_fills(table: Table, values: Array, is_sensor: bool = True) -> Array:
+    return values if table.format.fill_values == "keep" else without_fill_values(values, is_sensor)
 
 
-def why_not_readings(table: Table, name: str) -> str | None:
-    """The reason, if a column that the user did not ask for holds no measurements."""
-    if pa.types.is_temporal(table.columns[name].type) or TIME_NAME.fullmatch(name):
-        return HOLDS_TIMES
-    values, is_text = parse(table, name)
-    if is_text.any() and DATE.match(str(table.columns[name][int(is_text.argmax())])):
-        return HOLDS_TIMES if np.isnan(values).all() else None
-    if np.isnan(values).all():
-        if (
-            is_text.any()
-            and texts(table, name).dropna().str.fullmatch(r"[-+]?[\d.,]*\d[.,]\d+\s*\D*").all()
-        ):
-            return None  # numbers with a unit or a grouping mark: `numbers` will say so
-        return "holds text" if is_text.any() else "is empty"
-    if np.isnan(without_fill_values(values)).all():
-        return "is empty"
-    known = values[~np.isnan(values)]
-    if is_text.any() or np.any(known != known.round()):
-        return None
-    if LABEL_NAME.fullmatch(name):
-        return "labels the rows"
-    steps = np.diff(known)
-    return "counts the rows" if len(steps) > 1 and steps[0] and np.all(steps == steps[0]) else None
+def numbers(table: Table, name: str) -> Array:
+    """A column, with NaN for the missing and for fill values such as −999."""
+    return without_fills(table, literal_numbers(table, name), is_sensor=False)
+
+
+def readings(table: Table, name: str) -> Array:
+    """One sensor's column, in which 9999 and the like may be fill values too."""
+    return without_fills(table, literal_numbers(table, name))
+
+
+def complete(table: Table, name: str, values: Array | None = None) -> Array:
+    """A column's numbers, which must have no gaps."""
+    values = numbers(table, name) if values is None else values
+    if (gaps := np.isnan(values)).any():
+        raise gap_fault(table, name, int(gaps.argmax()), "fill it in, or delete the row")
+    return values
+
+
+def gap_fault(table: Table, name: str, row: int, remedy: str) -> Exception:
+    if np.isnan(parse(table, name)[0][row]):
+        return table.fault(name, row, f"is missing; {remedy}")
+    return table.fault(name, row, f"looks like a fill value; {remedy}, or set `fill_values: keep`")

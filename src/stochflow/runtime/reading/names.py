@@ -1,0 +1,42 @@
+"""Names of columns and sheets, as files give them and as users ask for them."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from itertools import islice
+from unicodedata import normalize
+
+from stochflow.errors import InputError
+
+
+def folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def find_name(wanted: str, names: Collection[str], absent: str) -> str:
+    """The name meant, whatever its letter case and spacing."""
+    if wanted in names:
+        return wanted
+    key, by_key = folded(wanted), {folded(name): name for name in names}
+    if len(twins := [name for name in names if folded(name) == key]) > 1:
+        raise InputError(f"{absent} '{wanted}'; write '{twins[0]}' or '{twins[1]}'")
+    if twins:
+        return twins[0]
+    close = get_close_matches(key, by_key, 1)
+    listed = ", ".join(f"'{name}'" for name in islice(names, 12)) + ", …" * (len(names) > 12)
+    remedy = f"write '{by_key[close[0]]}' if that is meant" if close else f"choose from {listed}"
+    raise InputError(f"{absent} '{wanted}'; {remedy}")
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Unnamed columns are called by their place, and repeated names are numbered."""
+    seen: Counter[str] = Counter()
+    result = []
+    for place, given in enumerate(names, 1):
+        name = stem = " ".join(normalize("NFC", given).split()) or f"column {place}"
+        while seen[name]:
+            seen[stem] += 1
+            name = f"{stem} ({seen[stem]})"
+        seen[name] = 1
+        result.append(name)
+    return result

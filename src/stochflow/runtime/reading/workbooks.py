@@ -1,0 +1,58 @@
+"""A workbook's sheet as tab-separated lines, so that it is read like any text."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from stochflow.errors import InputError
+from stochflow.runtime.reading import limits
+from stochflow.runtime.reading.cells import NUMBER
+from stochflow.runtime.reading.layout import MOST_EXAMINED
+from stochflow.runtime.reading.lines import Lines, split_lines
+from stochflow.runtime.reading.names import find_name
+from stochflow.runtime.reading.settings import TableFormat
+
+
+def sheet_lines(path: Path, form: TableFormat) -> Lines:
+    limits.check_bytes(path.stat().st_size, limits.MOST_WORKBOOK_BYTES)
+    if zipfile.is_zipfile(path):
+        limits.check_archive(path, limits.MOST_WORKBOOK_BYTES)
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheet = _chosen(book, form.sheet)
+    except CalamineError as error:
+        raise OSError(error) from None
+    text, decimal = io.StringIO(), form.decimal or "."
+    rows = sheet.to_python(skip_empty_area=False)
+    csv.writer(text, delimiter="\t").writerows(
+        [_text(cell, decimal) for cell in row] for row in rows
+    )
+    return split_lines(pa.py_buffer(text.getvalue().encode()))
+
+
+def _chosen(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
+    names = book.sheet_names
+    if wanted is not None:
+        names = [find_name(wanted, names, "there is no sheet")]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+    for sheet in sheets:
+        limits.check_shape(sheet.total_height, sheet.total_width, limits.MOST_SHEET_CELLS)
+    if len(filled := list(filter(_has_numbers, sheets))) > 1:
+        listed = ", ".join(sheet.name for sheet in filled)
+        raise InputError(f"several sheets hold data ({listed}); choose one with `sheet`")
+    return (filled or sheets)[0]
+
+
+def _has_numbers(sheet: CalamineSheet) -> bool:
+    rows = sheet.to_python(nrows=MOST_EXAMINED)
+    return sum(any(NUMBER.fullmatch(str(cell)) for cell in row) for row in rows) > 1
+
+
+def _text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0").replace(".", decimal)
+    return " ".join(str(cell).split())
