@@ -183,3 +183,12 @@ def test_the_dye_record_gives_its_published_fit_and_its_upstream_trace(rng, meas
         found = deconvolve(outputs, population, rng)
         miss = np.interp(pair.inputs.times, found.times, found.curve[0], 0, 0) - pair.inputs.values
         assert np.linalg.norm(miss) < 0.15 * np.linalg.norm(pair.inputs.values)
+
+
+def test_a_clock_that_is_set_back_needs_its_zone(read):
+    moments = pd.date_range("2024-11-03 04:45Z", periods=5, freq="35min")
+    frame = TABLE[:5].assign(time=moments.tz_convert("America/New_York").tz_localize(None))
+    with pytest.raises(InputError, match=r"line 5.* follows a clock change; set `time_zone`"):
+        read(frame)
+    [record] = read(frame, time_zone="America/New_York")
+    np.testing.assert_allclose(record.outputs.times, np.arange(5) * 35 / 60)

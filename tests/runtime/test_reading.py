@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stochflow.errors import InputError
+from stochflow.runtime.reading.labels import group_names, why_not_readings
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.reading.times import times
@@ -180,3 +181,167 @@ def test_a_caption_before_the_names_is_no_column(tmp_path):
 def test_a_spreadsheets_last_rows_of_totals_are_no_data(tmp_path):
     (path := tmp_path / "places.csv").write_text("name,x\ntotal,1\nb,2\n\nTotal:,3\nAverage,1.5\n")
     assert read_table(path).columns["x"].to_pylist() == [1, 2]
+
+
+PREAMBLE = """\
+Dataset:  Rust (lines 12 to 14)
+          3 Observations
+          Observed Data
+
+  b1 =   500     250     2.38E+02  2.70E+00
+Degrees of Freedom:    1
+
+Data:   y        x
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PREAMBLE + "  1.5E0   2\n  3.0D0   4\n   .5E1   7\n",
+        "sep=;\ny;x\n1,5;2\n3;4\n5;7\nSource: the authors\n",
+        "".join(f"key {k},{k}\n" for k in range(8)) + "y,x,z\n1.5,2,0\n3,4,0\n5,7,0\n",
+        "Rate,100,\nGain,2,\nname,y,x\na,1.5,2\nb,3,4\nc,5,7\n",
+        "# y x\n1.5 2\n3 4\n5 7\n",
+        "y,x\n[m],(s)\n1.5,2\n3,4\ny,x\n5,7\n",
+        "y,x\n-,-\n1.5,2\n# paused\n,\n3,4\n5,7",
+        'n,y,x\n#1,1.5,2\n"two\n\nlines",3,4\n5" pipe,5,7\n',
+        '"Gauge\nnumber",y,x\n1,1.5,2\n2,3,4\n3,5,7\n',
+    ],
+)
+def test_the_table_is_found_among_other_text(read, text):
+    table = read(text)
+    assert [numbers(table, name).tolist() for name in "yx"] == [[1.5, 3, 5], [2, 4, 7]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n3,4\na,b,c\n1,2,3\n4,5,6\n7,8,9\n", "line 2 starts one table and line 4"),
+        ('a,b\n1,"x\ny"\nlow,z\n2,z\n', "line 4, column 'a'"),
+        ('a,b\n1,x\n2,"y\n3,z\n4,z\n', "line 3 has a lone quote"),
+        ("a;b\n1.234;0,5\n987;2\n", "'1.234' could have a decimal or a thousands mark"),
+        ("a,b\n10³,1\n2,2\n3,3\n", "'10³' is not a number"),
+        ("a, m,b\n1,2\n3,4\n", "3 names and the rows have 2 fields"),
+    ],
+)
+def test_nothing_is_dropped_or_guessed_silently(read, text, message):
+    with pytest.raises(InputError, match=message):
+        numbers(read(text), "a")
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys"),
+    [
+        (["1.234,5", "2.000"], {}),
+        (["1,234.5", "2,000"], {}),
+        (["1\u202f234,5", "2 000"], {}),
+        (["1'234.5", "2'000"], {}),
+        (["1234,5", "2.000"], {"decimal": ","}),
+    ],
+)
+def test_thousands_marks(read, cells, keys):
+    assert numbers(read("a;b\n{};1\n{};2\n".format(*cells), **keys), "a").tolist() == [1234.5, 2000]
+
+
+def test_a_named_encoding(tmp_path):
+    (path := tmp_path / "a.csv").write_text("глубина,x\n1,2\n", encoding="cp1251")
+    assert list(read_table(path, TableFormat(encoding="Windows-1251")).columns) == ["глубина", "x"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("start", ["2024-10-26 23:30", "2024-03-30 23:30"])
+@pytest.mark.parametrize("form", ["%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M %Z"])
+def test_local_times_over_a_clock_change(read, start, order, form):
+    moments = pd.date_range(start, periods=9, freq="20min", tz="UTC")[::order]
+    text = "t,x\n" + "".join(moments.tz_convert("Europe/Berlin").strftime(f"{form},1\n"))
+    clock = times(read(text, time_zone="europe/berlin"), "t")
+    assert clock.values.tolist() == [each.timestamp() for each in moments]
+    local = f"{moments.min().tz_convert('Europe/Berlin'):%Y-%m-%d %H:%M}"
+    assert clock.window(local, local)[0] == clock.values.min()
+    if "%Z" in form:
+        with pytest.raises(InputError, match="follows a clock change; set `time_zone`"):
+            times(read(text), "t")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "date,t\n13.01.2024,11:59:30 PM\n14.01.2024,12:00 AM\n",
+        "t x\n13/01/2024 23:59:30 1\n14/01/2024 00:00 2\n",
+        "t,x\n13/01/2024 23:59:30,1\n14/01/2024 00:00,2\n",
+        "t,x\n2024-01-13 11:59:30 PM,1\n2024-01-14 12:00:00 AM,2\n",
+        "t;x\n13.01.2024 23:59:30,000;1\n14.01.2024 00:00:00,000;2\n",
+        't,x\n"Jan 13, 2024 23:59:30",1\n"Jan 14, 2024 00:00:00",2\n',
+        "t,x\n2024-01-13 23:59:30 UTC,1\n2024-01-14 00:00:00 UTC,2\n",
+        "t,x\n2024-01-13 23:59:30 EST,1\n2024-01-14 00:00:00 EST,2\n",
+    ],
+)
+def test_more_spellings_of_times(read, rows):
+    assert (times(read(rows), "t").values - SECONDS[0]).tolist() == [86370, 86400]
+
+
+def test_times_with_and_without_a_zone_do_not_mix(read):
+    with pytest.raises(InputError, match=r"line 3.*has no zone"):
+        times(read("t,x\n2024-01-13 10:00+01:00,1\n2024-01-13 11:00,2\n"), "t")
+
+
+@pytest.mark.parametrize("fill", [-99.9, -999, -9999.9, 9999, 65535, 1e20, -3.4e38, 9.96921e36])
+def test_fill_values_in_single_precision_and_in_long_columns(tmp_path, rng, fill):
+    values = rng.uniform(0, 30, 50_000).astype(np.float32)
+    values[[1, 40_001]] = fill
+    pd.DataFrame({"x": values}).to_parquet(path := tmp_path / "a.parquet")
+    assert np.flatnonzero(np.isnan(readings(read_table(path), "x"))).tolist() == [1, 40_001]
+    assert not np.isnan(readings(read_table(path, TableFormat(fill_values="keep")), "x")).any()
+
+
+def test_large_values_are_no_fill_values_among_their_like(read):
+    assert readings(read("mass\n2e30\n3e30\n4e31\n"), "mass").tolist() == [2e30, 3e30, 4e31]
+    assert numbers(read("x\n1\n2\n999\n"), "x").tolist() == [1, 2, 999]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("Anno", [1990, 1991, 1994, 1994, 2003, 2010], "holds times"),
+        ("StationID", [17, 4, 4, 230, 8, 9], "labels the rows"),
+        ("Unnamed: 0", [0, 3, 4, 9, 11, 20], "labels the rows"),
+        ("t", [0.1, 0.2, 0.3, 0.4, 0.5, 0.9], "counts the rows"),
+        ("k", [3, 9, 1, 0, 5, 2, 7, 8, 4, 6], "counts the rows"),
+        ("spare", [-999] * 6, "is empty"),
+        ("humid", [17, 4, 4, 23, 8, 9], None),
+        ("load", [1990, 1985, 2003, 1994, 2010, 1999], None),
+    ],
+)
+def test_which_columns_are_sensors(read, name, values, reason):
+    table = read(pd.DataFrame({name: values, "x": 0.5}).to_csv(index=False))
+    assert why_not_readings(table, name) == reason
+
+
+def test_labels_stay_as_written_and_near_twins_are_refused(read):
+    assert group_names(read("k,x\n007,1\n1.10,2\n2.0,3\n"), "k").tolist() == ["007", "1.10", "2"]
+    with pytest.raises(InputError, match="line 4, column 'k': 'north' is nearly 'North'"):
+        group_names(read("k,x\nNorth,1\nSouth,2\nnorth,3\n"), "k")
+
+
+@pytest.mark.parametrize("name", ["BoxBOD", "Chwirut1", "Eckerle4", "Hahn1", "Kirby2", "Misra1a"])
+def test_nists_files_as_they_are(measured, name):
+    table = read_table(path := measured(f"calibration/nist/{name}.dat"))
+    found = np.transpose([numbers(table, "y"), numbers(table, "x")])
+    np.testing.assert_array_equal(found, np.loadtxt(path, skiprows=60))
+
+
+@pytest.mark.parametrize(
+    ("name", "time", "rows", "sensors", "step"),
+    [
+        ("field/elnino.csv", "YEAR", 61, 12, 1),
+        ("field/Sparkling.wtr", "datetime", 9565, 20, 1800),
+        ("calibration/hymod.csv", "date", 1827, 3, 86400),
+        ("deconvolution/streambed_035.csv", "Date Heure, GMT+01:00", 2115, 4, 900),
+    ],
+)
+def test_real_records_as_they_are(measured, name, time, rows, sensors, step):
+    table = read_table(measured(name))
+    found = [each for each in table.columns if not why_not_readings(table, each)]
+    assert (len(table), len(found)) == (rows, sensors)
+    assert np.median(np.diff(times(table, table.name(time)).values)) == step

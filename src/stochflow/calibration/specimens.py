@@ -9,8 +9,9 @@ from stochflow.calibration.settings import MOST_READINGS, MOST_SPECIMENS, Readin
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import grouped
+from stochflow.runtime.reading.labels import group_names
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import numbers, readings, texts
+from stochflow.runtime.reading.values import numbers, readings
 
 ROW = "row"
 
@@ -27,7 +28,7 @@ class Specimen:
 def _groups(table: Table, settings: Readings) -> dict[str, Array]:
     if not settings.specimen:
         return {"": np.arange(len(table))}
-    labels = texts(table, name := table.name(settings.specimen))
+    labels = group_names(table, name := table.name(settings.specimen))
     if labels.isna().any():
         raise table.fault(name, int(labels.isna().argmax()), "names no specimen; fill it in")
     if labels.nunique() > MOST_SPECIMENS:

@@ -16,6 +16,7 @@ from stochflow.deconvolution.settings import Reading
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.files import fingerprint
+from stochflow.runtime.reading.labels import group_names
 from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.reading.times import DAY, times
 from stochflow.runtime.reading.values import readings, texts
@@ -140,7 +141,7 @@ class _Sheet:
         )
         self.strata = pd.Series(self._numbers(None), dtype="str")
         if _has_column(table, settings.strata):
-            self.strata = texts(table, table.name(settings.strata or ""))
+            self.strata = group_names(table, table.name(settings.strata or ""))
         has_reading = ~(np.isnan(self.inputs) & np.isnan(self.outputs))
         if (is_lost := has_reading & np.isnan(self.clock.values)).any():
             raise table.fault(
@@ -216,7 +217,7 @@ class _Sheet:
 def _groups(table: Table, episode: str | None) -> dict[str, Array]:
     """The rows of each episode or, without such a column, of each device and wearer."""
     if episode:
-        keys = texts(table, episode).ffill()  # sheets name a group of rows once
+        keys = group_names(table, episode).ffill()  # sheets name a group of rows once
         if keys.isna().any():
             raise table.fault(episode, 0, "names no episode; fill it in")
     else:

@@ -1,6 +1,7 @@
 """Mass, stiffness and damping matrices from the files of finite-element programs."""
 
 import re
+from math import prod
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -10,6 +11,7 @@ from scipy import io, sparse
 
 from stochflow.dynamics.part_settings import Matrix
 from stochflow.errors import InputError
+from stochflow.runtime.reading.limits import MOST_CELLS, check_archive, check_bytes
 
 MOST_DOF, ASYMMETRY = 2_000_000, 1e-6
 USUAL_NAMES = {"stiffness": "k", "mass": "m", "damping": "c", "structural damping": "d"}
@@ -29,22 +31,28 @@ def _read(path: Path, name: str | None, role: str) -> Any:
     suffixes = {each.lower() for each in path.suffixes}
     try:
         if suffixes & {".mtx", ".mm"}:
+            rows, columns, entries, *_ = io.mminfo(path)
+            _check_size(max(rows, columns), entries)
             return io.mmread(path, spmatrix=False)
+        check_bytes(path.stat().st_size)
         if suffixes & HARWELL_BOEING:
             return _harwell_boeing(path.read_text("latin-1").splitlines())
         if ".mat" in suffixes:
             return _chosen(_matlab(path), name, role)
         if ".npy" in suffixes:
-            return np.load(path)
+            return np.load(path, allow_pickle=False)
         if ".npz" in suffixes:
-            with np.load(path) as arrays:
+            check_archive(path)
+            with np.load(path, allow_pickle=False) as arrays:
                 return (
                     sparse.load_npz(path)
                     if "format" in arrays
                     else _chosen(dict(arrays), name, role)
                 )
     except InputError as error:
-        raise InputError(f"{path} {error}") from None
+        raise InputError(f"{path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory; condense it") from None
     except (
         ValueError,
         IndexError,
@@ -61,6 +69,13 @@ def _read(path: Path, name: str | None, role: str) -> Any:
     return _table(path)
 
 
+def _check_size(dof: int, entries: int) -> None:
+    if dof > MOST_DOF or entries > MOST_CELLS:
+        raise InputError(
+            f"it is past the limit of {MOST_DOF:,} dof or {MOST_CELLS:,} entries; condense it"
+        )
+
+
 def _table(path: Path) -> Any:
     from stochflow.runtime.reading.settings import TableFormat
     from stochflow.runtime.reading.table import read_table  # slow to import
@@ -72,6 +87,8 @@ def _table(path: Path) -> Any:
 
 
 def _matlab(path: Path) -> dict[str, Any]:
+    for _, shape, kind in io.whosmat(path):
+        _check_size(0, 0 if kind == "sparse" else prod(shape))
     variables = io.loadmat(path, simplify_cells=True, spmatrix=False)
     if isinstance(problem := variables.get("Problem"), dict):  # the SuiteSparse collection's form
         return {"A": problem["A"]}
@@ -88,7 +105,7 @@ def _chosen(variables: dict[str, Any], name: str | None, role: str) -> Any:
     found = [name] if name else usual or list(variables)
     if len(found) != 1 or found[0] not in variables:
         raise InputError(
-            f"holds {', '.join(variables) or 'no matrix'}; name the {role} with "
+            f"it holds {', '.join(variables) or 'no matrix'}; name the {role} with "
             f"{{file: …, name: …}}"
         )
     return variables[found[0]]

@@ -175,7 +175,7 @@ def _from_long(
     frame = pd.DataFrame(
         {
             "time": clock.values,
-            "sensor": values.texts(table, sensor),
+            "sensor": labels.group_names(table, sensor),
             "value": values.literal_numbers(table, value),
         }
     )

@@ -12,9 +12,10 @@ from PIL import Image, ImageColor, ImageSequence, TiffImagePlugin
 from stochflow.errors import InputError
 from stochflow.homogenization.settings import MOST_PIXELS, Microstructures
 from stochflow.numerics.arrays import Array
+from stochflow.runtime.reading.limits import check_archive
 
 Image.MAX_IMAGE_PIXELS = None  # MOST_PIXELS is checked before any are decoded
-MANY_VALUES = 12
+MANY_VALUES, MOST_PAGE_PIXELS = 12, 200_000_000
 Colour = tuple[int, ...]
 Spelling = Sequence[float | Colour]
 """One way to name each of an image's distinct values: by a number, or by a colour."""
@@ -51,7 +52,7 @@ def _read(path: Path, settings: Microstructures, room: int) -> Array:
         if path.suffix.lower() in (".npy", ".npz"):
             image = _from_numbers(_array(path, settings.array, room), phases)
         elif path.suffix.lower() not in Image.registered_extensions():
-            image = _from_numbers(_raw(path, settings), phases)
+            image = _from_numbers(_raw(path, settings, room), phases)
         else:
             image = _picture(path, phases, room)
         image = image.squeeze()
@@ -59,6 +60,8 @@ def _read(path: Path, settings: Microstructures, room: int) -> Array:
             raise InputError(f"its shape is {_size(image.shape) or 1}; give an image or a volume")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"{path} does not fit in memory; crop it") from None
     except (OSError, ValueError, EOFError, SyntaxError, zipfile.BadZipFile) as error:
         reason = str(error).partition(". ")[0][:100]
         raise InputError(
@@ -75,13 +78,13 @@ def _refuse_past(room: int, pixels: int) -> None:
 def _array(path: Path, name: str | None, room: int) -> Array:
     content = np.load(path, mmap_mode="r", allow_pickle=False)
     if isinstance(content, np.lib.npyio.NpzFile):
-        with content, zipfile.ZipFile(path) as archive:
+        with content:
             if name not in content and (name or len(content) != 1):
                 raise InputError(
                     f"it holds the arrays {', '.join(content)}; choose one with `array`"
                 )
             name = name or content.files[0]
-            _refuse_past(8 * room, sum(each.file_size for each in archive.infolist()))
+            check_archive(path)
             content = content[name]
     _refuse_past(room, content.size)
     if content.dtype.kind not in "buif":
@@ -91,10 +94,11 @@ def _array(path: Path, name: str | None, room: int) -> Array:
     return np.asarray(content)
 
 
-def _raw(path: Path, settings: Microstructures) -> Array:
+def _raw(path: Path, settings: Microstructures, room: int) -> Array:
     dtype, size = np.dtype(settings.dtype).newbyteorder("<"), path.stat().st_size
     needed = prod(settings.shape or [0]) * dtype.itemsize
     if settings.shape and size == needed:
+        _refuse_past(room, prod(settings.shape))
         return np.fromfile(path, dtype).reshape(settings.shape)
     side = round((size / dtype.itemsize) ** (1 / 3))
     hint = f", perhaps {[side] * 3}" if side**3 * dtype.itemsize == size else ""
@@ -120,13 +124,20 @@ def _picture(path: Path, phases: dict[float | Colour, int], room: int) -> Array:
 
 
 def _frame(frame: Image.Image, phases: dict[float | Colour, int]) -> Array:
+    if prod(frame.size) > MOST_PAGE_PIXELS:
+        raise InputError(f"a picture is limited to {MOST_PAGE_PIXELS:,} pixels; crop or tile it")
     if frame.mode[0] in "IF":
         return _from_numbers(np.asarray(frame), phases)
-    is_indexed = frame.mode in ("1", "L", "P")
-    shown = np.asarray(frame.convert("RGBA")).view("<u4")[..., 0]
-    pixels = np.asarray(frame.convert("L") if frame.mode == "1" else frame) if is_indexed else shown
-    values, firsts = np.unique(pixels, return_index=True)
-    colours = shown.flat[firsts].view(np.uint8).reshape(-1, 4)
+    if frame.mode in ("1", "L", "P"):
+        indexed = frame.convert("L") if frame.mode == "1" else frame
+        pixels, values = np.asarray(indexed), np.flatnonzero(indexed.histogram())
+        swatch = indexed.crop((0, 0, len(values), 1))  # keeps the palette and the transparency
+        swatch.frombytes(bytes(values.tolist()))
+        colours = np.asarray(swatch.convert("RGBA"))[0]
+    else:
+        pixels = np.asarray(frame.convert("RGBA")).view("<u4")[..., 0]
+        values = np.unique(pixels)
+        colours = values.view(np.uint8).reshape(-1, 4)
     spellings: list[Spelling] = [list(map(tuple, colours.tolist()))]
     if frame.mode == "P":
         spellings.insert(0, values.tolist())

@@ -14,9 +14,9 @@ from stochflow.homogenization.settings import Measurements
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.symmetric import entry_names, is_positive_definite, unpack
 from stochflow.runtime.reading.cells import SUMMARY
-from stochflow.runtime.reading.labels import HOLDS_TEXT, why_not_readings
+from stochflow.runtime.reading.labels import HOLDS_TEXT, group_names, why_not_readings
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import complete, texts
+from stochflow.runtime.reading.values import complete
 
 COLUMN = re.compile(r"([^\W\d_]+?)[ _]?([1-9xyz])[_,]?([1-9xyz]) ?([(\[].*)?", re.IGNORECASE)
 NAMING = r"(specimen|sample|coupon|test.?piece)[\W_]*(id|name|number|nr|no|label)?\W*", "name", "id"
@@ -61,7 +61,7 @@ def _names(table: Table) -> list[str] | None:
     ]
     if not named:
         return None
-    names = texts(table, named[0]).ffill().fillna("")  # sheets name a group of rows once
+    names = group_names(table, named[0]).ffill().fillna("")  # sheets name a group of rows once
     if (is_summary := names.str.fullmatch(SUMMARY)).any():
         raise table.fault(named[0], int(is_summary.argmax()), "is no specimen; delete that row")
     return names.tolist()

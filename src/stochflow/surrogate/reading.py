@@ -82,9 +82,9 @@ def _outputs(table: Table, columns: Sequence[str], layout: Layout) -> list[str]:
     """All columns with numbers, but for coordinates, constants and the rows' labels."""
 
     def holds_results(name: str) -> bool:
-        values = parse(table, name)[0]
+        values = without_fills(table, parse(table, name)[0])
         is_label = LABEL_NAME.fullmatch(name) or name in ("node", "column 1")
-        is_numbered = bool(is_label) and np.array_equal(values, values.round())
+        is_numbered = bool(is_label) and np.array_equal(values, values.round(), equal_nan=True)
         return bool(np.isfinite(values).any()) and not is_numbered
 
     known = {*columns, *layout.constants}

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from stochflow.runtime.reading.cells import MISSING
+
 # Fortran writes D for E, and drops the letter before an exponent of three digits.
 NUMBER = r"[-+]?(?>(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+|[-+]\d{3}\b)?|nan\b|inf(?:inity)?\b)"
 NUMBERS = re.compile(rf"{NUMBER}(?:[\s,;]+{NUMBER})*+[\s,;]*", re.IGNORECASE)
@@ -18,17 +20,19 @@ LABELLED = re.compile(rf"([^\W\d][^\s,;]*+)[\s,;]+({NUMBERS.pattern})", re.IGNOR
 DOUBTFUL_COMMA = re.compile(
     r"[-+]?(\d+,\d+([ed][-+]?\d+)?|[1-9]\d{0,2}(,\d{3})+(\.\d*)?)", re.IGNORECASE
 )
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 COMMENT = re.compile(r"#(?![A-Z/0]{3,}[!?]?([\s,;]|$))")  # but for errors such as #DIV/0!
 
 
 def parse_output(path: Path) -> Any:
-    """JSON, bare numbers, lines of `name = numbers`, or a table with a header."""
-    text = path.read_text("utf-8-sig", "replace").strip()
+    """JSON, bare numbers, lines of `name = numbers`, or a table, less its columns of words."""
+    text = path.read_text("utf-8-sig", "replace").replace("−", "-").strip()
     if text.startswith("{"):
         return dict(_json_entries(json.loads(text)))
     if text.startswith("["):
         text = re.sub(r"[][]", " ", text)
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not COMMENT.match(line)]
+    lines = [line.strip() for line in text.splitlines() if line.strip(" \t,;")]
+    lines = [line for line in lines if not COMMENT.match(line)]
     if not lines:
         raise ValueError("it is empty")
     if NUMBERS.fullmatch(first := lines[0].replace('"', "")):
@@ -61,16 +65,27 @@ def _columns(lines: list[str]) -> list[tuple[str, list[float]]]:
     spaced = (
         " ".join(line.split()) if separator == " " else line.rstrip(separator) for line in lines
     )
-    header, *rows = csv.reader(spaced, delimiter=separator, skipinitialspace=True)
-    for line, row in zip(lines[1:], rows, strict=True):
-        if len(row) != len(header) or not all(
-            re.fullmatch(NUMBER, cell.strip(), re.IGNORECASE) for cell in row
-        ):
-            raise ValueError(f"'{line[:60]}' is not a row of numbers under '{lines[0][:60]}'")
-    return [
-        (name.strip(), list(map(_number, cells)))
-        for name, *cells in zip(header, *rows, strict=True)
+    if separator == ";":
+        spaced = (DECIMAL_COMMA.sub(".", line) for line in spaced)
+    header, *rows = (
+        list(map(str.strip, row))
+        for row in csv.reader(spaced, delimiter=separator, skipinitialspace=True)
+    )
+    numeric = [
+        k for k, cells in enumerate(zip(*rows, strict=False)) if not all(map(_is_word, cells))
     ]
+    for line, row in zip(lines[1:], rows, strict=True):
+        if len(row) != len(header) or not numeric or not all(_is_number(row[k]) for k in numeric):
+            raise ValueError(f"'{line[:60]}' is not a row of numbers under '{lines[0][:60]}'")
+    return [(header[k], [_number(row[k]) for row in rows]) for k in numeric]
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(NUMBER, cell, re.IGNORECASE))
+
+
+def _is_word(cell: str) -> bool:
+    return cell[:1].isalpha() and cell.lower() not in MISSING and not _is_number(cell)
 
 
 def _listed(text: str) -> list[float]:

@@ -3,12 +3,14 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.reading.cells import DATE, SUMMARY, TIME_OF_DAY
+from stochflow.runtime.reading.names import folded, tidy
 from stochflow.runtime.reading.table import Table
-from stochflow.runtime.reading.values import parse, texts, without_fills
+from stochflow.runtime.reading.values import is_numeric, parse, texts, without_fills
 
 HOLDS_TIMES, HOLDS_TEXT, IS_EMPTY = "holds times", "holds text", "is empty"
 TIME_NAME = re.compile(
@@ -34,10 +36,11 @@ def why_not_readings(table: Table, name: str) -> str | None:
     values, is_text = parse(table, name)
     if is_text.any():
         return _why_not_text(table, name, is_text, np.isfinite(values).sum())
-    if np.isnan(without_fills(table, values)).all():
-        return IS_EMPTY
     # The first rows of a sensor settle it, which spares a long record the full test.
-    return _why_not_numbers(name, values) if _may_label(values[:FIRST_ROWS]) else None
+    if not _may_label(without_fills(table, values[:FIRST_ROWS])):
+        return None
+    values = without_fills(table, values)
+    return IS_EMPTY if np.isnan(values).all() else _why_not_numbers(name, values)
 
 
 def _why_not_text(table: Table, name: str, is_text: Array, numbers: int) -> str | None:
@@ -76,6 +79,20 @@ def _steps_evenly(values: Array) -> bool:
     if len(steps := np.diff(values)) < 2 or not (usual := np.median(steps)):
         return False
     return bool(np.mean(np.abs(steps - usual) <= 1e-6 * abs(usual)) >= 0.8)
+
+
+def group_names(table: Table, name: str) -> "pd.Series[str]":
+    """Each row's episode, specimen or sensor. A slip in the spelling would make a new one."""
+    text = texts(table, name)
+    spellings = {each: tidy(each) for each in text.dropna().unique()}
+    if is_numeric(table.columns[name]):  # pandas writes 1.0 in a column with gaps
+        spellings = {each: re.sub(r"[.,]0+$", "", own) for each, own in spellings.items()}
+    firsts: dict[str, str] = {}
+    for each, own in spellings.items():
+        if (first := firsts.setdefault(folded(own).rstrip("."), own)) != own:
+            problem = f"is nearly '{first}'; spell them alike, or give them clearly different names"
+            raise table.fault(name, int((text == each).argmax()), problem)
+    return text.map(spellings).astype("str")
 
 
 def refuse_summary_row(table: Table) -> None:

@@ -18,7 +18,7 @@ FEWEST_EXAMINED, MOST_EXAMINED, BYTES_EXAMINED = 20, 400, 100_000
 TOTAL = re.compile(r"((grand )?totals?|sum|average):?", re.IGNORECASE)
 NOTE = re.compile(r"[^\W\d]\S* .*")
 CAPTION = re.compile(r".*:|%|//|!")
-BRACKETED = re.compile(r"[(\[].*[)\]]|-?")
+UNIT_OR_RULE = re.compile(r"[(\[].*[)\]]|[-=]*")
 
 Rows = dict[int, list[str]]
 """The cells of lines, by their place in the text."""
@@ -40,20 +40,23 @@ def find_layout(lines: Lines, header_line: int | None, separator: str | None = N
     if not len(places):
         raise InputError(NO_ROWS)
     head = _head(lines, places[:MOST_EXAMINED])
+    header = int(lines.numbers.searchsorted(header_line or 0, "right")) - 1
     if separator:
         width = len(split(head[places[0]], separator))
     else:
-        separator, width = find_separator(list(head.values()))
+        separator, width = find_separator(
+            [*([lines[header]] if header_line else []), *head.values()]
+        )
     check_shape(len(places), width)
     cells = {place: split(line, separator) for place, line in head.items()}
     first = _first_full_row(cells, width)
     if header_line is None:
         header = _header(lines, cells, first, separator)
-    else:
-        header = int(lines.numbers.searchsorted(header_line, "right")) - 1
 
     # Lines of text between the header and the numbers hold units or logger settings.
-    between = [k for k in cells if header < k < first and _is_text(cells[k])]
+    between = [
+        k for k in cells if header < k < first and (_is_text(cells[k]) or _is_units(cells[k]))
+    ]
     units = [cells[k] for k in between if len(cells[k]) == width]
     is_row = (places > header) & ~np.isin(places, between)
     if header >= 0:  # joined exports repeat it
@@ -72,6 +75,10 @@ def _head(lines: Lines, places: Array) -> dict[int, str]:
 
 def _is_text(cells: list[str]) -> bool:
     return not any(map(is_value, cells)) and any(map(is_word, cells))
+
+
+def _is_units(cells: list[str]) -> bool:
+    return all(map(UNIT_OR_RULE.fullmatch, cells))
 
 
 def _filled(cells: list[str]) -> int:
@@ -100,7 +107,7 @@ def _header(lines: Lines, cells: Rows, first: int, separator: str) -> int:
     block = texts[-1:]
     while block[0] - 1 in texts:
         block.insert(0, block[0] - 1)
-    block = block[:1] + [k for k in block[1:] if not all(map(BRACKETED.fullmatch, above[k]))]
+    block = block[:1] + [k for k in block[1:] if not _is_units(above[k])]
     most = max(min(_filled(above[k]), width) for k in block)
     best = [k for k in block if _filled(above[k]) >= most]
     if len(best) > 1:

@@ -24,9 +24,9 @@ def check_archive(path: Path, most: int = MOST_BYTES) -> None:
         check_bytes(sum(each.file_size for each in archive.infolist()), most)
 
 
-def check_shape(rows: int, columns: int, most: int = MOST_CELLS) -> None:
-    if columns > MOST_COLUMNS or rows * columns > most:
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         raise InputError(
-            f"its {rows:,} rows of {columns:,} columns are past the limit of {most:,} cells or "
-            f"{MOST_COLUMNS:,} columns; leave out what is not needed"
+            f"its {rows:,} rows of {columns:,} columns are past the limit of {MOST_CELLS:,} "
+            f"cells or {MOST_COLUMNS:,} columns; leave out what is not needed"
         )

@@ -20,7 +20,7 @@ NOT_TEXT = "this is not a text table; save it as CSV in UTF-8, or as xlsx"
 LONGEST_LINE, BYTES_PER_PASS = 10_000_000, 1 << 18
 FEED, RETURN, QUOTE = b'\n\r"'
 BLANK = r'^[\s;,|"\x00\x1a\xa0]*$'
-COMMENT = r"^\s*(#|```)"
+COMMENT = r"^\s*(#|```|sep=.\s*$)"
 # Spreadsheet errors such as #N/A start with a hash too, and so may a name or a label such as #3.
 HASHED_CELL = r"^\s*#(([A-Z/0]{2,}[!?]?|\d*)[\t;,|]|[A-Z/0]{3,}[!?]?\s*$)"
 OPENS_CELL = re.compile(r'(^|[\t;,|]) *"([^"]|"")*+$')
@@ -60,7 +60,7 @@ class Lines:
         """Which lines are neither blank nor comments."""
         initials = np.frombuffer(self.text.buffers()[2], np.uint8)[self.offsets[:-1]]
         is_kept = (initials > ord(",")) & (initials < 128)
-        for mark in b";|`":
+        for mark in b";|`s":
             is_kept &= initials != mark
         doubtful = self.only(np.flatnonzero(~is_kept)).text
         is_idle, is_cell = (

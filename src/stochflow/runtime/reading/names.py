@@ -8,6 +8,12 @@ from unicodedata import normalize
 
 from stochflow.errors import InputError
 
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # NFKC would also make m² m2
+
+
+def tidy(name: str) -> str:
+    return " ".join(normalize("NFC", name).translate(FULL_WIDTH).split())
+
 
 def folded(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().split())
@@ -33,7 +39,7 @@ def distinct(names: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     result = []
     for place, given in enumerate(names, 1):
-        name = stem = " ".join(normalize("NFC", given).split()) or f"column {place}"
+        name = stem = tidy(given) or f"column {place}"
         while seen[name]:
             seen[stem] += 1
             name = f"{stem} ({seen[stem]})"

@@ -35,8 +35,9 @@ def read_variables(path: Path, time: str | None, wanted: Collection[str]) -> lis
         time = time and find_name(time, variables, "there is no variable")
         along = variables[time].dimensions[0] if time else _row_dimension(variables)
         own = [each for each in variables.values() if along in _shape(each)]
-        asked = [each for each in own if _is_asked_for(each.name, wanted)]
-        kept = {each.name for each in asked or _measurements(own)} | {time, along}
+        names = [each.name for each in own]
+        asked = {_variable_of(name, names) for name in wanted}
+        kept = (asked or {each.name for each in _measurements(own)}) | {time, along}
         own = [each for each in own if each.name in kept]
         rows = len(file.dimensions[along])
         check_shape(rows, sum(prod(_shape(each).values()) for each in own) // max(rows, 1))
@@ -65,8 +66,12 @@ def _row_dimension(variables: dict[str, Any]) -> str:
     return min(dimensions, key=lambda name: (name.lower() not in members, name not in timed))
 
 
-def _is_asked_for(name: str, wanted: Collection[str]) -> bool:
-    return any(f"{folded(each)}_".startswith(f"{folded(name)}_") for each in wanted)
+def _variable_of(wanted: str, names: list[str]) -> str:
+    """A column's name starts with its variable's."""
+    starts = [name for name in names if f"{folded(wanted)}_".startswith(f"{folded(name)}_")]
+    if wanted in names or not starts:
+        return find_name(wanted, names, "there is no variable")
+    return max(starts, key=len)
 
 
 def _measurements(variables: list[Any]) -> list[Any]:

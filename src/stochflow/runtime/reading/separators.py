@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from stochflow.runtime.reading.cells import NUMBER
 from stochflow.runtime.reading.lines import LONGEST_LINE
@@ -26,26 +26,37 @@ def split(line: str, separator: str) -> list[str]:
 def find_separator(lines: Sequence[str]) -> tuple[str, int]:
     """The first that makes about as many rows of numbers as any, and the fields in those rows."""
     blocks = {separator: _main_block(lines, separator) for separator in SEPARATORS}
-    lone = sum(bool(NUMBER.fullmatch(line)) for line in lines)
+    is_number = [bool(NUMBER.fullmatch(line)) for line in lines]
+    lone, first = sum(is_number), is_number.index(True) if any(is_number) else 0
     # One column of decimal commas looks like two of whole numbers, but for its header.
-    if lone == len(lines) - 1 and "," not in lines[0]:
+    if first and "," not in lines[first - 1] and lone > 0.8 * (len(lines) - first):
         return "\t", 1
-    most = max(lone, *(count for _, count in blocks.values()))
-    fitting = [(mark, width) for mark, (width, count) in blocks.items() if count > most / 2]
-    return fitting[0] if fitting else ("\t", 1)
+    most = max(lone, *(each.count for each in blocks.values()))
+    heaviest = max(lone, *(each.weight for each in blocks.values()))
+    for separator, block in blocks.items():
+        if block.count > most / 2 or block.weight > heaviest / 2:
+            return separator, block.width
+    return "\t", 1
 
 
-def _main_block(lines: Sequence[str], separator: str) -> tuple[int, int]:
-    """The width and count of the lines with most numbers. Those in prose weigh little."""
-    weights: dict[int, float] = {}
-    counts: Counter[int] = Counter()
+@dataclass
+class _Block:
+    """The lines of one width that hold numbers. Those in prose weigh little."""
+
+    width: int
+    count: int = 0
+    weight: float = 0
+
+
+def _main_block(lines: Sequence[str], separator: str) -> _Block:
+    blocks: dict[int, _Block] = {}
     for cells in (split(line, separator) for line in lines if separator in line):
         filled = list(filter(None, cells))
         if len(cells) > 1 and (numbers := sum(map(bool, map(STARTS_AS_NUMBER.fullmatch, filled)))):
-            weights[len(cells)] = weights.get(len(cells), 0) + numbers**2 / len(filled)
-            counts[len(cells)] += 1
-    width = max(weights, key=weights.__getitem__, default=1)
-    return width, counts[width]
+            block = blocks.setdefault(len(cells), _Block(len(cells)))
+            block.count += 1
+            block.weight += numbers**2 / len(filled)
+    return max(blocks.values(), key=lambda block: block.weight, default=_Block(1))
 
 
 def has_decimal_commas(rows: Sequence[Sequence[str]], separator: str) -> bool:

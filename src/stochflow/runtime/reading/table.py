@@ -24,7 +24,7 @@ __all__ = ["Table", "find_name", "read_table"]
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET, NETCDF = {".parquet", ".pq", ".parq"}, {".nc", ".nc4", ".cdf", ".netcdf"}
-UNIT_IN_NAME = re.compile(r"[(\[（]([^()\[\]:]*)[)\]）]$")
+UNIT_IN_NAME = re.compile(r"[(\[]([^()\[\]:]*)[)\]]$")
 
 
 @dataclass(frozen=True)

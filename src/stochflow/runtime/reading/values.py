@@ -73,24 +73,25 @@ def _with_decimal_points(table: Table, name: str, text: "pd.Series[str]") -> "pd
 
 def _decimal_mark(table: Table, name: str, text: "pd.Series[str]") -> str:
     """The one that some cell of the column can only have before its decimals."""
+    if not text.str.contains(",").any() and not table.has_decimal_commas:
+        return "."
     is_open = text.str.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-    shown = [
-        mark
-        for mark, other in (".,", ",.")
-        if (
+    shown = {
+        mark: (
             text.str.fullmatch(rf"[-+]?[\d{other}]*[{mark}]\d+([eE][-+]?\d+)?") & ~is_open
             | text.str.fullmatch(THOUSANDS % f"[{other}]" + rf"[{other}]\d{{3}}")
-        ).any()
-    ]
-    if len(shown) == 1:
-        return shown[0]
-    is_semicolon = bool(table.layout and table.layout.separator == ";")
-    has_points = text.str.contains(".", regex=False)
-    usual = "," if table.has_decimal_commas or (is_semicolon and not has_points.any()) else "."
-    if (is_doubtful := is_open & (bool(shown) | ~text.str.contains(usual, regex=False))).any():
+        ).sum()
+        for mark, other in (".,", ",.")
+    }
+    mark = max(shown, key=shown.__getitem__)
+    if sum(map(bool, shown.values())) == 1:
+        return mark
+    if table.has_decimal_commas:
+        mark = ","
+    if (is_doubtful := is_open & ~text.str.contains(mark, regex=False)).any():
         problem = 'could have a decimal or a thousands mark; set `decimal: ","` or `decimal: "."`'
         raise table.fault(name, int(is_doubtful.argmax()), problem)
-    return "," if shown else usual
+    return "," if shown[","] and not is_open.any() else mark
 
 
 def literal_numbers(table: Table, name: str) -> Array:
@@ -121,12 +122,9 @@ def readings(table: Table, name: str) -> Array:
 def complete(table: Table, name: str, values: Array | None = None) -> Array:
     """A column's numbers, which must have no gaps."""
     values = numbers(table, name) if values is None else values
-    if (gaps := np.isnan(values)).any():
-        raise gap_fault(table, name, int(gaps.argmax()), "fill it in, or delete the row")
+    for row in np.flatnonzero(np.isnan(values))[:1]:
+        problem = "is missing; fill it in, or delete the row"
+        if not np.isnan(parse(table, name)[0][row]):
+            problem = "looks like a fill value; correct it, or set `fill_values: keep`"
+        raise table.fault(name, row, problem)
     return values
-
-
-def gap_fault(table: Table, name: str, row: int, remedy: str) -> Exception:
-    if np.isnan(parse(table, name)[0][row]):
-        return table.fault(name, row, f"is missing; {remedy}")
-    return table.fault(name, row, f"looks like a fill value; {remedy}, or set `fill_values: keep`")

@@ -16,6 +16,11 @@ from stochflow.runtime.reading.lines import Lines, split_lines
 from stochflow.runtime.reading.names import find_name
 from stochflow.runtime.reading.settings import TableFormat
 
+TOO_WIDE = (
+    f"a sheet spans more than the limit of {limits.MOST_SHEET_CELLS:,} cells; clear stray cells "
+    "far from the table, or save it as CSV"
+)
+
 
 def sheet_lines(path: Path, form: TableFormat) -> Lines:
     limits.check_bytes(path.stat().st_size, limits.MOST_WORKBOOK_BYTES)
@@ -25,6 +30,8 @@ def sheet_lines(path: Path, form: TableFormat) -> Lines:
         with CalamineWorkbook.from_path(path) as book:
             sheet = _chosen(book, form.sheet)
     except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise InputError(TOO_WIDE) from None
         raise OSError(error) from None
     text, decimal = io.StringIO(), form.decimal or "."
     rows = sheet.to_python(skip_empty_area=False)
@@ -39,8 +46,8 @@ def _chosen(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
     if wanted is not None:
         names = [find_name(wanted, names, "there is no sheet")]
     sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-    for sheet in sheets:
-        limits.check_shape(sheet.total_height, sheet.total_width, limits.MOST_SHEET_CELLS)
+    if any(each.total_height * each.total_width > limits.MOST_SHEET_CELLS for each in sheets):
+        raise InputError(TOO_WIDE)
     if len(filled := list(filter(_has_numbers, sheets))) > 1:
         listed = ", ".join(sheet.name for sheet in filled)
         raise InputError(f"several sheets hold data ({listed}); choose one with `sheet`")
