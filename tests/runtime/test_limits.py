@@ -115,6 +115,15 @@ def test_oversized_files_are_refused_unread(tmp_path, name, write, read, limit):
     assert peak < 50e6
 
 
+def test_formatting_far_from_the_table_does_not_count(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["x"], [1], [2]:
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.0"
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").columns["x"].to_pylist() == [1, 2]
+
+
 def test_a_fields_chaos_and_segments_are_limited():
     Recipe("maxent", order=19).check_size(modes=4, points=10)
     with pytest.raises(InputError, match="10,626 chaos terms and 331,776 quadrature points"):

@@ -281,6 +281,11 @@ def test_more_spellings_of_times(read, rows):
     assert (times(read(rows), "t").values - SECONDS[0]).tolist() == [86370, 86400]
 
 
+def test_dates_of_earlier_centuries(read):
+    clock = times(read("t,x\n13.01.1659,1\n14.01.1659,2\n"), "t")
+    assert clock.text(clock.values[1]) == "1659-01-14 00:00:00"
+
+
 def test_times_with_and_without_a_zone_do_not_mix(read):
     with pytest.raises(InputError, match=r"line 3.*has no zone"):
         times(read("t,x\n2024-01-13 10:00+01:00,1\n2024-01-13 11:00,2\n"), "t")

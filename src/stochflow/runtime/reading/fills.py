@@ -21,7 +21,7 @@ def without_fill_values(values: Array, is_sensor: bool = True) -> Array:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if max(-low, high) >= HUGE:
         values = _without_huge(values) if is_sensor else values
-        low, high = max(low, -HUGE), min(high, HUGE)
+        low, high = np.clip([low, high], -HUGE, HUGE)
     suspects = FILLS[(np.float32(low) <= FILLS) & (np.float32(high) >= FILLS)]
     if not suspects.size:
         return values

@@ -40,7 +40,7 @@ class Clock:
             return "no time"
         if not self.has_dates:
             return f"{value:.12g}"
-        moment = pd.Timestamp(value, unit="s").round("us")
+        moment = pd.Timestamp(round(value * 1e6), unit="us")
         return str(moment.tz_localize("UTC").tz_convert(self.zone) if self.zone else moment)
 
     def within(self, windows: Sequence[tuple[str, str]] | None) -> Array:
@@ -195,4 +195,6 @@ def _formats(example: str, day_first: bool | None) -> list[str]:
 
 def _seconds(column: "pd.Series[str]", form: str) -> Array:
     moments = pd.to_datetime(column, format=form, utc=True, errors="coerce")
-    return np.asarray((moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds(), dtype=float)
+    return np.asarray(
+        (moments - pd.Timestamp("1970-01-01", tz="UTC")).dt.total_seconds(), dtype=float
+    )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from stochflow.runtime.reading.lines import Lines, split_lines
 from stochflow.runtime.reading.names import find_name
 from stochflow.runtime.reading.settings import TableFormat
 
+DECLARED_END = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
 TOO_WIDE = (
     f"a sheet spans more than the limit of {limits.MOST_SHEET_CELLS:,} cells; clear stray cells "
     "far from the table, or save it as CSV"
@@ -26,12 +29,11 @@ def sheet_lines(path: Path, form: TableFormat) -> Lines:
     limits.check_bytes(path.stat().st_size, limits.MOST_WORKBOOK_BYTES)
     if zipfile.is_zipfile(path):
         limits.check_archive(path, limits.MOST_WORKBOOK_BYTES)
+        _check_spans(path)
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheet = _chosen(book, form.sheet)
     except CalamineError as error:
-        if "limit exceeded" in str(error):
-            raise InputError(TOO_WIDE) from None
         raise OSError(error) from None
     text, decimal = io.StringIO(), form.decimal or "."
     rows = sheet.to_python(skip_empty_area=False)
@@ -39,6 +41,29 @@ def sheet_lines(path: Path, form: TableFormat) -> Lines:
         [_text(cell, decimal) for cell in row] for row in rows
     )
     return split_lines(pa.py_buffer(text.getvalue().encode()))
+
+
+def _check_spans(path: Path) -> None:
+    """Calamine allocates the rectangle around an xlsx sheet's cells before it tells its size."""
+    with zipfile.ZipFile(path) as archive:
+        for name in (each for each in archive.namelist() if "worksheets/" in each):
+            with archive.open(name) as sheet:
+                start = sheet.read(4096)
+                # Mere formatting stretches the declared range too.
+                if _is_too_wide(DECLARED_END, start) and _is_too_wide(
+                    FILLED_CELL, start + sheet.read()
+                ):
+                    raise InputError(TOO_WIDE)
+
+
+def _is_too_wide(address: re.Pattern[bytes], xml: bytes) -> bool:
+    rows = columns = 0
+    for found in address.finditer(xml):
+        column = sum(26**k * (letter - ord("@")) for k, letter in enumerate(found[1][::-1]))
+        rows, columns = max(rows, int(found[2])), max(columns, column)
+        if rows * columns > limits.MOST_SHEET_CELLS:
+            return True
+    return False
 
 
 def _chosen(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
