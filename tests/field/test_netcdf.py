@@ -67,7 +67,9 @@ def test_columns_choose_variables_and_land_is_left_out(tmp_path):
             file.createDimension(name, size)
         sea = np.ma.array(VALUES.reshape(20, 2, 3), mask=np.tile(np.arange(6) == 1, 20))
         add(file, "sst", "f8", ("member", "y", "x"), sea)
+        add(file, "member", "f8", "member", VALUES[:20, 1])
         add(file, "wind", "f8", "member", VALUES[:20, 0], missing_value=VALUES[5, 0])
+    assert preprocess([path], Preprocessing()).sensors[-2:] == ["sst_1_2", "wind"]
     found = preprocess([path], Preprocessing(columns="SST"))
     assert found.sensors == ["sst_0_0", "sst_0_2", "sst_1_0", "sst_1_1", "sst_1_2"]
     np.testing.assert_array_equal(found.values, np.delete(VALUES.reshape(20, 6), 1, axis=1))

@@ -244,6 +244,16 @@ def test_thousands_marks(read, cells, keys):
     assert numbers(read("a;b\n{};1\n{};2\n".format(*cells), **keys), "a").tolist() == [1234.5, 2000]
 
 
+def test_the_number_of_a_repeated_name_is_no_unit(read):
+    logged = '"Temp, °C (LGR S/N: 7)"'
+    table = read(f"a,a,b (m),b (m),{logged},{logged}\n1,2,3,4,5,6\n")
+    assert list(map(table.unit, table.columns)) == ["", "", "m", "m", "°C", "°C"]
+
+
+def test_a_lone_column_with_thousands_commas(read):
+    assert numbers(read('x\n"1,234.5"\n"2,000.5"\n'), "x").tolist() == [1234.5, 2000.5]
+
+
 def test_a_named_encoding(tmp_path):
     (path := tmp_path / "a.csv").write_text("глубина,x\n1,2\n", encoding="cp1251")
     assert list(read_table(path, TableFormat(encoding="Windows-1251")).columns) == ["глубина", "x"]

@@ -37,7 +37,7 @@ def read_variables(path: Path, time: str | None, wanted: Collection[str]) -> lis
         own = [each for each in variables.values() if along in _shape(each)]
         names = [each.name for each in own]
         asked = {_variable_of(name, names) for name in wanted}
-        kept = (asked or {each.name for each in _measurements(own)}) | {time, along}
+        kept = (asked or {each.name for each in _measurements(own)}) | {time}
         own = [each for each in own if each.name in kept]
         rows = len(file.dimensions[along])
         check_shape(rows, sum(prod(_shape(each).values()) for each in own) // max(rows, 1))
@@ -52,6 +52,17 @@ def _shape(variable: Any) -> dict[str, int]:
 
 def _is_time(variable: Any) -> bool:
     return " since " in _attribute(variable, "units")
+
+
+def _calendar(variable: Any) -> str:
+    return _attribute(variable, "calendar").lower() or "standard"
+
+
+def _holds_dates(variable: Any) -> bool:
+    """Months, and the days of a model's calendar, are no real times and stay numbers."""
+    is_coarse = _attribute(variable, "units").lower().startswith(("month", "year"))
+    is_real = _calendar(variable) in REAL_CALENDARS and not is_coarse
+    return _is_time(variable) and variable.ndim == 1 and is_real
 
 
 def _attribute(variable: Any, name: str) -> str:
@@ -75,10 +86,14 @@ def _variable_of(wanted: str, names: list[str]) -> str:
 
 
 def _measurements(variables: list[Any]) -> list[Any]:
-    """Without quality flags, cell bounds and coordinates."""
+    """And their times, but no quality flags, cell bounds or other coordinates."""
     named = " ".join(_attribute(each, key) for each in variables for key in POINTS_TO_HELPERS)
-    helpers = {*named.split(), *(v.name for v in variables if _attribute(v, "flag_meanings"))}
-    return [v for v in variables if v.name not in helpers or (_is_time(v) and v.ndim == 1)]
+    helpers = {*named.split(), *(name for each in variables for name in each.dimensions)} - {"time"}
+    return [
+        each
+        for each in variables
+        if _holds_dates(each) or not (each.name in helpers or _attribute(each, "flag_meanings"))
+    ]
 
 
 def _values(variable: Any) -> Any:
@@ -97,7 +112,7 @@ def _read(variable: Any, along: str, variables: dict[str, Any]) -> Variable:
     ]
     names = ["_".join([variable.name, *place]) for place in product(*labels)]
     columns = list(map(pa.array, np.ascontiguousarray(values).reshape(len(names), -1)))
-    if _is_time(variable) and len(names) == 1:
+    if _holds_dates(variable):
         columns = [_moments(columns[0], variable)]
     return Variable(variable.name, unit, dict(zip(names, columns, strict=True)))
 
@@ -114,10 +129,7 @@ def _labels(dimension: str, size: int, variables: dict[str, Any]) -> list[str]:
 
 
 def _moments(column: Any, variable: Any) -> Any:
-    """Months, and the days of a model's calendar, are no real times and stay numbers."""
-    calendar = _attribute(variable, "calendar").lower() or "standard"
-    if calendar not in REAL_CALENDARS or variable.units.lower().startswith(("month", "year")):
-        return column
+    calendar = _calendar(variable)
     try:
         ends: Any = netCDF4.num2date([0, 1], variable.units, calendar)
     except ValueError:

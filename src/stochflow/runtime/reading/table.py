@@ -24,7 +24,9 @@ __all__ = ["Table", "find_name", "read_table"]
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET, NETCDF = {".parquet", ".pq", ".parq"}, {".nc", ".nc4", ".cdf", ".netcdf"}
-UNIT_IN_NAME = re.compile(r"[(\[]([^()\[\]:]*)[)\]]$")
+REPEAT = re.compile(r" \(([2-9]|\d\d+)\)$")
+# HOBO loggers write "Temp, °C (LGR S/N: 1234)".
+UNIT_IN_NAME = re.compile(r"[(\[]([^()\[\]:]*)[)\]]$|, (\S+) \(LGR .*")
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ class Table:
 
     def unit(self, name: str) -> str:
         """In brackets after a column's name, or in a line below it."""
-        bracketed = UNIT_IN_NAME.search(name)
-        return bracketed[1].strip() if bracketed else self.units.get(name, "").strip(" ()[]")
+        found = UNIT_IN_NAME.search(REPEAT.sub("", name))
+        return (
+            (found[1] or found[2] or "").strip()
+            if found
+            else self.units.get(name, "").strip(" ()[]")
+        )
 
     def written(self, name: str) -> Any:
         """A column as the text in the file."""
@@ -113,7 +119,10 @@ def _delimited(path: Path, form: TableFormat, is_sheet: bool) -> Table:
 def _netcdf(path: Path, form: TableFormat, time: str | None, wanted: Collection[str]) -> Table:
     from stochflow.runtime.reading.netcdf import read_variables  # slow to import
 
-    variables = read_variables(path, time, wanted)
+    try:
+        variables = read_variables(path, time, wanted)
+    except RuntimeError as error:  # what the library raises for damaged content
+        raise OSError(error) from None
     return Table(
         path,
         {name: column for each in variables for name, column in each.columns.items()},
