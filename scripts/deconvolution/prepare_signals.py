@@ -3,7 +3,7 @@
 import numpy as np
 
 from stochflow.deconvolution.methods.population import Strata
-from stochflow.deconvolution.preparation import cleaned, common_units
+from stochflow.deconvolution.preparation import cleaned, signal_units
 from stochflow.deconvolution.records import fingerprints, read_records
 from stochflow.deconvolution.results import READINGS, timestamps
 from stochflow.deconvolution.settings import Signals
@@ -16,8 +16,7 @@ from stochflow.runtime.tables import read_notes, read_object, write_table
 def main(step: Step) -> None:
     settings, strata = Signals(**step.settings), read_object(step.inputs["model"], Strata)
     records, known = read_records(step.inputs["tables"], settings), read_notes(step.inputs["model"])
-    own = common_units(records, strata.overall.model)
-    units = {key: unit or own[key] for key, unit in known["units"].items()}
+    units = signal_units(records, strata, known["units"])
     groups = []
     for record in (each.converted(units) for each in records):
         start = np.datetime64("NaT" if record.origin is None else round(1000 * record.origin), "ms")

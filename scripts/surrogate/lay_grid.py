@@ -11,7 +11,7 @@ def main(step: Step) -> None:
     layout = Layout.of(step.settings)
     with atomic(step.outputs["grid"]) as path, path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([*layout.variables, *layout.constants])
+        writer.writerow(layout.header)
         writer.writerows([*point, *layout.constants.values()] for point in layout.points.tolist())
 
 

@@ -6,7 +6,7 @@ from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
 from stochflow.runtime.step import Step, run
-from stochflow.surrogate.layout import Layout, fingerprints
+from stochflow.surrogate.layout import Layout, fingerprints, within_limit
 
 
 def main(step: Step) -> None:
@@ -30,7 +30,9 @@ def main(step: Step) -> None:
         further = Runs(runs.names, values, further.failures)
         layout.write_runs(step.outputs["validation"], points, further, count=len(points))
 
-    lead_runs(step, model.runner(layout.variables, layout.constants, data), run_all)
+    runner = model.runner(layout.variables, layout.constants, data)
+    most = max(layout.grid.weights.size, step.settings["validation"])
+    lead_runs(step, runner, run_all, digest=lambda _, runs: within_limit(runs, most))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@ import re
 import sys
 from pathlib import Path
 
+from snakemake.utils import update_config
+
 from stochflow.config import read_config, validate_config
 from stochflow.errors import ERROR_MARK, InputError
 from stochflow.recovery import recover
@@ -18,13 +20,15 @@ def stop(error):
 
 def load_config():
     """The user's config or, without one, the examples. A `configfile:` would merge the two."""
-    files = workflow.config_settings.configfiles
+    files, overrides = workflow.config_settings.configfiles, workflow.config_settings.config
+    if not files and "studies" not in overrides:
+        files = [ROOT / "config" / "config.yaml"]
+    content = {}
     try:
-        for file in files:
-            read_config(Path(file))  # Snakemake's own reader passes over a repeated key
-        if files or "studies" in config:
-            return validate_config(config)
-        return validate_config(read_config(ROOT / "config" / "config.yaml") | config)
+        # Snakemake's own reader passes over a repeated key, and makes false of the column NO.
+        for each in [*(read_config(Path(file)) for file in files), overrides]:
+            update_config(content, each)
+        return validate_config(content)
     except InputError as error:
         stop(error)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from stochflow.errors import listed
 from stochflow.field.example import simulated_columns
+from stochflow.field.methods.bootstrap import check_replicates
 from stochflow.field.methods.karhunen_loeve import karhunen_loeve
 from stochflow.field.methods.selection import candidates
 from stochflow.field.positions import locate
@@ -44,6 +45,8 @@ def describe(study: FieldStudy, step: Step) -> Iterator[str]:
         located = locate(found.sensors, study)[0]
         yield f"interpolates {listed(study.interpolate)} from {counted(len(located), 'sensor')}"
     check_table_size(study.draws, len(found.points))
+    if study.intervals == "bootstrap":
+        check_replicates(study.replicates, len(found.points))
     hand_on(step, found.points, found.values[:2], study.draws)
 
 

@@ -12,7 +12,7 @@ from math import ceil
 import numpy as np
 from scipy import special
 
-from stochflow.errors import ConvergenceError
+from stochflow.errors import ConvergenceError, InputError
 from stochflow.field.methods.chain import Fit
 from stochflow.field.methods.intervals import (
     SHARES_OF_DATA,
@@ -26,6 +26,15 @@ from stochflow.numerics.resampling import Mapper, Streams, block_edges, in_turn,
 
 REPLICATES_PER_TASK = 10
 MOST_ATTEMPTS = 20
+MOST_PIVOTS = 100_000_000
+
+
+def check_replicates(replicates: int, points: int) -> None:
+    if replicates * points > MOST_PIVOTS:
+        raise InputError(
+            f"`replicates` times the {points:,} points is limited to {MOST_PIVOTS:,}; lower it to "
+            f"{MOST_PIVOTS // points:,}"
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,7 @@ class Bootstrap:
         )
 
     def intervals(self, level: float, replicates: int, mapper: Mapper = in_turn) -> Intervals:
+        check_replicates(replicates, self.fit.realizations.shape[1])
         tasks = np.array_split(np.arange(replicates), ceil(replicates / REPLICATES_PER_TASK))
         total = _Changes()
         for changes in mapper(lambda task: self._changes(tasks[task]), len(tasks)):
