@@ -42,9 +42,7 @@ def nist(name: str) -> Result:
     text = (FOLDER / "nist" / f"{name}.dat").read_text()
     certified = {key: float(value) for key, value in re.findall(r"(b\d) = +\S+ +\S+ +(\S+)", text)}
     priors = {key: {"uniform": sorted([0, 10 * value])} for key, value in certified.items()}
-    summary, _ = calibrated(
-        name.lower(), f"nist/{name}.dat", header=60, observed="y", parameters=priors
-    )
+    summary, _ = calibrated(name.lower(), f"nist/{name}.dat", observed="y", parameters=priors)
     rows = [(row, certified[row["parameter"]]) for row in summary["parameters"][:-1]]
     digits = -np.log10(max(abs(row["best"] / value - 1) for row, value in rows))
     inside = sum(row["lower"] < value < row["upper"] for row, value in rows)

@@ -46,6 +46,7 @@ studies:
       timeout: 60
     parameters:
       source: {normal: [2e5, 1e4]}
+    units: {source: W/m³, flux: W/m²}
     draws: 200
 
   # A density of traffic with a shock in it, as a function of the inflow and the place.
@@ -54,6 +55,7 @@ studies:
     model: $EXAMPLES/shock_models.py:traffic
     parameters: {upstream: {uniform: [0.2, 0.6]}, x: {uniform: [-0.8, 0.2]}}
     nodes: 20
+    units: {value: "1"}
 
   # The two floors whose sway says most about a shear building's drift in the wind.
   building:
@@ -64,6 +66,7 @@ studies:
     parameters: {k1: &k {lognormal: [200, 30]}, k2: *k, k3: *k, k4: *k, k5: *k, k6: *k}
     sensors: 2
     noise: 0.02
+    units: {first storey: mm, second storey: mm}
     draws: 256
 
   # Paris' law from simulated crack lengths, read by a gauge with a bias.
@@ -73,6 +76,7 @@ studies:
     parameters: {m: {uniform: [3.3, 4.3]}, log_c: {uniform: [-23.719, -21.416]}}
     data: $EXAMPLES/crack_growth.csv
     observed: length
+    units: {length: m, bias: m, noise: m}
     bias: {uniform: [-0.005, 0.005]}
     truth: {m: 3.8, log_c: -22.6204, bias: 0.002, noise: 0.0005}
 
@@ -89,4 +93,5 @@ studies:
     loads: [{part: arm, at: 1}]
     outputs: [{part: arm, at: 1, name: tip}]
     frequencies: {start: 1, stop: 400, step: 1}
+    units: m
     draws: 500

@@ -2,15 +2,17 @@
 
 from stochflow.calibration.results import parameter_table, prediction_table
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import read_columns, read_notes, write_table
+from stochflow.runtime.tables import read_columns, read_notes, read_units, write_table
 
 
 def main(step: Step) -> None:
     samples, curves, level = step.inputs["samples"], step.inputs["curves"], step.settings["level"]
     parameters = parameter_table(read_columns(samples), read_notes(samples), level)
-    write_table(step.outputs["parameters"], parameters)
+    write_table(step.outputs["parameters"], parameters, unit_of=read_units(samples))
     predictions = prediction_table(read_columns(curves), level)
-    write_table(step.outputs["predictions"], predictions, **read_notes(curves))
+    write_table(
+        step.outputs["predictions"], predictions, unit_of=read_units(samples), **read_notes(curves)
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from stochflow.deconvolution.methods.pooled import Pooled
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.posterior import deconvolve
 from stochflow.deconvolution.results import Episode, read_episodes, write_estimates
-from stochflow.deconvolution.units import HOURS
 from stochflow.errors import InputError
 from stochflow.runtime import parallel
 from stochflow.runtime.step import Step, run
@@ -43,7 +42,7 @@ def main(step: Step) -> None:
 
     found = list(parallel.share(step, estimate, len(episodes), per_round=20))
     if parallel.IS_ROOT:
-        write_estimates(step.outputs, found, HOURS[notes["units"]["time"] or "h"])
+        write_estimates(step.outputs, found, notes["units"])
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ def main(step: Step) -> None:
     write_table(
         step.outputs["readings"],
         stacked(groups, READINGS),
+        unit_of=units,
         units=units,
         least_noise=max(record.least_noise for record in records),
         inputs=known["inputs"] | fingerprints(step.inputs["tables"]),

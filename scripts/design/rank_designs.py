@@ -25,6 +25,7 @@ def main(step: Step) -> None:
             step.outputs,
             ranking,
             chooser.components,
+            settings.units,
             utility=utility_name(settings, len(chooser.components)),
             inputs={path.name: fingerprint(path) for path in settings.user_files},
             **chooser.notes(),

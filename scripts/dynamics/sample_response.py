@@ -10,10 +10,14 @@ from stochflow.runtime.tables import write_table
 
 
 def main(step: Step) -> None:
-    mapper = partial(parallel.share, step, per_round=8, regardless=["draws", "level", "probes"])
+    mapper = partial(
+        parallel.share, step, per_round=8, regardless=["draws", "level", "probes", "units"]
+    )
     sampling = Sampling(Model.read(step.inputs["model"]), step.settings, step.rng, mapper)
+    units = dict.fromkeys(sampling.labels, step.settings["units"])
+    units |= {"frequency": "Hz", "phase": "rad"}
     for name, columns in sampling.tables(parallel.IS_ROOT).items():
-        write_table(step.outputs[name], columns)
+        write_table(step.outputs[name], columns, unit_of=units)
 
 
 if __name__ == "__main__":

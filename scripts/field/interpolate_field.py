@@ -3,7 +3,7 @@
 import numpy as np
 
 from stochflow.field.methods.interpolation import leave_one_out
-from stochflow.field.positions import locate
+from stochflow.field.positions import check_weights, locate
 from stochflow.field.preprocess import point_names
 from stochflow.field.results import FittedField, read_model, write_coefficients
 from stochflow.field.settings import Interpolation
@@ -15,10 +15,11 @@ def main(step: Step) -> None:
     settings, notes = Interpolation(**step.settings), read_notes(step.inputs["realizations"])
     sensors, segment, targets = notes["sensors"], notes["segment"], list(settings.interpolate or {})
     located, positions, by_sensor = locate(sensors, settings)
+    check_weights(len(sensors) * segment, len(targets) * segment)
     weights = np.kron(np.eye(len(sensors))[:, located] @ by_sensor, np.eye(segment))
-    field = FittedField(
-        point_names(targets, segment), read_model(step.inputs["model"]).model.combined(weights)
-    )
+    measured = read_model(step.inputs["model"])
+    units = dict.fromkeys(targets, measured.units.get(sensors[0]))
+    field = FittedField(point_names(targets, segment), measured.model.combined(weights), units)
     write_coefficients(step.outputs["coefficients"], field)
 
     series = read_matrix(step.inputs["realizations"]).reshape(-1, len(sensors), segment)
@@ -27,6 +28,7 @@ def main(step: Step) -> None:
     write_batches(
         step.outputs["samples"],
         (dict(zip(field.points, block, strict=True)) for block in blocks),
+        units,
         targets=targets,
         leave_one_out=np.median(shares) if shares.size else None,
     )

@@ -17,10 +17,12 @@ EXCLUDED = pa.schema(
 def main(step: Step) -> None:
     settings, paths = Preprocessing(**step.settings), step.inputs["data"]
     result = preprocess(paths, settings)
+    units = dict.fromkeys(result.sensors, result.unit)
     write_matrix(
         step.outputs["realizations"],
         result.points,
         result.values,
+        unit_of=dict.fromkeys(units, "1") if settings.normalize else units,
         sensors=result.sensors,
         segment=result.segment,
         detrend=settings.detrend,
@@ -30,7 +32,9 @@ def main(step: Step) -> None:
         inputs={str(path): fingerprint(path) for path in paths},
     )
     trends = result.values[:0] if result.trends is None else result.trends
-    write_matrix(step.outputs["trends"], result.points, trends, normalized=settings.normalize)
+    write_matrix(
+        step.outputs["trends"], result.points, trends, unit_of=units, normalized=settings.normalize
+    )
     write_table(step.outputs["origins"], result.origins)
     excluded = pa.Table.from_pylist(result.excluded, EXCLUDED)
     write_table(step.outputs["excluded"], {name: excluded[name] for name in EXCLUDED.names})

@@ -10,11 +10,12 @@ from stochflow.field.results import read_fit
 from stochflow.runtime import parallel
 from stochflow.runtime.blocks import Blocks
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import read_names, write_table
+from stochflow.runtime.tables import read_names, read_units, write_table
 
 
 def main(step: Step) -> None:
     names, draws = read_names(step.inputs["realizations"]), step.settings["draws"]
+    units = read_units(step.inputs["realizations"])
     # Resamples take the negative streams, and blocks of draws the others.
     bootstrap = Bootstrap(read_fit(step.inputs), lambda number: step.rng(-1 - number))
     model_of = lru_cache(1)(lambda number: bootstrap.replicate(number, copula=True).model)
@@ -28,7 +29,9 @@ def main(step: Step) -> None:
         replicate, rows = blocks[block]
         values = model_of(replicate).sample(rows, step.rng(block)).T.copy()
         write_table(
-            part, dict(zip(names, values, strict=True)) | {"replicate": np.full(rows, replicate)}
+            part,
+            dict(zip(names, values, strict=True)) | {"replicate": np.full(rows, replicate)},
+            unit_of=units,
         )
 
     parallel.write_parts(step, step.outputs["ensemble"], write, len(blocks))

@@ -15,7 +15,7 @@ def main(step: Step) -> None:
 
     def write(part: Path, block: int) -> None:
         values = field.model.sample(blocks.size, step.rng(block))
-        write_matrix(part, field.points, values[: blocks.rows(block)])
+        write_matrix(part, field.points, values[: blocks.rows(block)], unit_of=field.units)
 
     parallel.write_parts(step, step.outputs["samples"], write, blocks.count, regardless=["draws"])
 

@@ -12,11 +12,13 @@ from stochflow.homogenization.results import (
     write_specimens,
 )
 from stochflow.homogenization.settings import Bounding
+from stochflow.numerics.symmetric import entry_names
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_notes
 
 
 def main(step: Step) -> None:
+    unit = step.settings.pop("units")
     settings, effective = Bounding(**step.settings), None
     if source := step.inputs.get("solved", step.inputs.get("measured")):
         specimens, notes = read_specimens(source), read_notes(source)
@@ -33,8 +35,9 @@ def main(step: Step) -> None:
         bounds = bounds or reuss_voigt(specimens.fractions, phases)
     if bounds:
         refuse_outside(specimens, bounds)
-    write_specimens(step.outputs["specimens"], specimens, **notes)
-    write_bounds(step.outputs["bounds"], bounds, size, effective=effective)
+    units = dict.fromkeys(entry_names(size), unit)
+    write_specimens(step.outputs["specimens"], specimens, unit_of=units, **notes)
+    write_bounds(step.outputs["bounds"], bounds, size, unit_of=units, effective=effective)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from stochflow.homogenization.results import (
 from stochflow.homogenization.settings import LawChoice
 from stochflow.runtime import parallel
 from stochflow.runtime.step import Step, run
+from stochflow.runtime.tables import read_units
 
 
 def main(step: Step) -> None:
@@ -30,7 +31,9 @@ def main(step: Step) -> None:
             candidates = compare_laws(specimens, bounds, step.rng, partial(parallel.share, step))
         law = candidates[0].law
     if parallel.IS_ROOT:
-        write_law(step.outputs["law"], law, specimens.shape[-1])
+        write_law(
+            step.outputs["law"], law, specimens.shape[-1], read_units(step.inputs["specimens"])
+        )
         write_comparison(step.outputs["comparison"], candidates)
 
 

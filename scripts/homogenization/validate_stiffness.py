@@ -10,7 +10,7 @@ from stochflow.homogenization.results import read_bounds, read_matrices, read_sp
 from stochflow.numerics.symmetric import entry_names, pack
 from stochflow.runtime import parallel
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import parts, write_table
+from stochflow.runtime.tables import parts, read_units, write_table
 
 
 def main(step: Step) -> None:
@@ -26,7 +26,13 @@ def main(step: Step) -> None:
         columns = {"entry": np.array(entry_names(specimens.shape[-1]))}
         columns |= specimen_moments(pack(specimens), step.settings["level"])
         columns |= {"sample_mean": total.mean, "sample_std": total.std}
-        write_table(step.outputs["moments"], columns, draws=total.count, outside=total.outside)
+        write_table(
+            step.outputs["moments"],
+            columns,
+            unit_of=read_units(files[0]),
+            draws=total.count,
+            outside=total.outside,
+        )
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ def main(step: Step) -> None:
     if parallel.IS_ROOT:
         surrogate = as_surrogate(fits, layout.variables, names, layout.box, layout.constants)
         checks = tables.read_matrix(step.inputs["validation"])
-        tables.write_object(step.outputs["model"], surrogate)
+        tables.write_object(
+            step.outputs["model"], surrogate, unit_of=tables.read_units(step.inputs["runs"])
+        )
         tables.write_table(step.outputs["candidates"], candidates_table(names, fits))
         tables.write_table(step.outputs["fits"], fits_table(surrogate, fits, values, checks))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import read_object, write_batches
+from stochflow.runtime.tables import read_object, read_units, write_batches
 from stochflow.surrogate.layout import fingerprints
 from stochflow.surrogate.reading import points_within, user_table
 
@@ -21,7 +21,7 @@ def main(step: Step) -> None:
         for part in np.array_split(points, len(points) * len(names) // VALUES_PER_BATCH + 1)
     )
     notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"])}
-    write_batches(step.outputs["predictions"], batches, **notes)
+    write_batches(step.outputs["predictions"], batches, read_units(step.inputs["model"]), **notes)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ def main(step: Step) -> None:
     layout = Layout.of(step.settings)
     runs, rounding = read_runs(user_table(paths[0], step.settings), layout, step.settings)
     notes = {"inputs": fingerprints(paths), "rounding": rounding}
-    layout.write_runs(step.outputs["runs"], layout.points, runs, **notes)
+    layout.write_runs(
+        step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], **notes
+    )
     none = Runs(runs.names, runs.values[:0])
     layout.write_runs(step.outputs["validation"], layout.points[:0], none, count=0)
 

@@ -21,7 +21,9 @@ def main(step: Step) -> None:
             evaluate(layout.points),
             fingerprints(step.inputs["user_files"] + step.inputs["data"]),
         )
-        layout.write_runs(step.outputs["runs"], layout.points, runs, inputs=inputs)
+        layout.write_runs(
+            step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], inputs=inputs
+        )
         points = layout.draw(step.settings["validation"], step.rng())
         further = evaluate(points)
         values = (

@@ -25,7 +25,11 @@ IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULT
 # Ranks get a core each, and sums must not depend on how a library splits them among threads.
 ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
 # glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
-KEEP_MEMORY = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=134217728"
+# Arrow's own allocator reserves 1 GB of addresses, which counts against `ulimit -v`.
+KEEP_MEMORY = (
+    "ARROW_DEFAULT_MEMORY_POOL=system"
+    " MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=134217728"
+)
 
 
 def workflow_root() -> Path:

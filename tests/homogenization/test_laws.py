@@ -186,7 +186,7 @@ def test_impossible_moments_are_refused_by_name(rng, bounds):
 @pytest.mark.parametrize("name", [*BOUNDED, "wishart"])
 def test_a_stored_law_draws_the_same(tmp_path, rng, specimens, bounds, name):
     law = fit_law(name, specimens, bounds, rng)
-    write_law(tmp_path / "law.parquet", law, 3)
+    write_law(tmp_path / "law.parquet", law, 3, {})
     ours, stored = (
         each.sample(50, np.random.default_rng(1))
         for each in (law, read_law(tmp_path / "law.parquet"))

@@ -153,9 +153,9 @@ def test_more_draws_rerun_sampling_and_what_follows(again):
     pd.testing.assert_frame_equal(again.table("samples", NAME)[:9000], fewer)
 
 
-def test_a_label_redraws_only_and_an_unwanted_table_goes(again):
-    again.configure(NAME, **STUDY | {"units": "K", "ensemble": False})
-    assert rewritten(again) == {"figures", "summary.json", "report.html"}
+def test_a_table_that_is_no_longer_wanted_goes(again):
+    again.configure(NAME, **STUDY | {"ensemble": False})
+    assert rewritten(again) == {"summary.json", "report.html"}
     assert "ensemble.parquet" not in again.stamps()
 
 

@@ -25,6 +25,8 @@ def load_config():
         files = [ROOT / "config" / "config.yaml"]
     content = {}
     try:
+        if not workflow.modifier.is_main_snakefile():  # a module is handed its config
+            return validate_config(config)
         # Snakemake's own reader passes over a repeated key, and makes false of the column NO.
         for each in [*(read_config(Path(file)) for file in files), overrides]:
             update_config(content, each)

@@ -61,7 +61,7 @@ rule sample_response:
     resources:
         **resources_for(dynamics_costs.sampling),
     params:
-        **step("dynamics/sample_response.py", "draws", "level", "probes", seeded=True),
+        **step("dynamics/sample_response.py", "draws", "level", "probes", "units", seeded=True),
     shell:
         COMMAND
 

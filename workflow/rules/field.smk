@@ -285,7 +285,7 @@ rule draw_field:
     conda:
         ENVIRONMENT
     params:
-        **step("field/draw_field.py", field_keys.Labels, "data"),
+        **step("field/draw_field.py", "data"),
     shell:
         COMMAND
 

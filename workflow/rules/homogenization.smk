@@ -92,7 +92,7 @@ rule bound_specimens:
     conda:
         ENVIRONMENT
     params:
-        **step("homogenization/bound_specimens.py", material_keys.Bounding),
+        **step("homogenization/bound_specimens.py", material_keys.Bounding, "units"),
     shell:
         COMMAND
 

@@ -69,7 +69,13 @@ rule read_grid_results:
     resources:
         **resources_for(surrogate_costs.reading),
     params:
-        **step("surrogate/read_grid_results.py", grid_keys.Domain, grid_keys.Returning, "rename"),
+        **step(
+            "surrogate/read_grid_results.py",
+            grid_keys.Domain,
+            grid_keys.Returning,
+            "rename",
+            "units",
+        ),
         contents=content_under("results"),
     shell:
         COMMAND

@@ -91,6 +91,7 @@ def store(study: Calibration, results: list[Fitted]) -> None:
     write_table(
         outputs["samples"],
         {name: column for each in results for name, column in each.samples.items()},
+        unit_of=study.settings.units,
         priors={name: law for fit in fits for name, law in fit.priors.items()},
         noises=list({each.noise: 0 for fit in fits for each in fit.likelihood.series}),
         lengths=sorted(

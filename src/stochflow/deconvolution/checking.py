@@ -11,7 +11,7 @@ import numpy as np
 from stochflow.deconvolution.example import simulated_table
 from stochflow.deconvolution.preparation import cleaned, fit_population, signal_units
 from stochflow.deconvolution.privacy import Wearers
-from stochflow.deconvolution.records import KEEPS_APART, Record, _Sheet, read_records
+from stochflow.deconvolution.records import KEEPS_APART, Record, Sheet, read_records
 from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.errors import listed
 from stochflow.runtime.describing import counted, describe_table, span
@@ -56,7 +56,7 @@ def _describe_files(key: str, paths: Sequence[Path], study: DeconvolutionStudy) 
     anonymous = Wearers().anonymous
     for path in paths[:MOST_FILES]:
         records, table = read_records([path], study), read_table(path, study)
-        uses = {column: role for role, column in _Sheet(table, study).names.items() if column}
+        uses = {column: role for role, column in Sheet(table, study).names.items() if column}
         uses |= {
             column: "tells records apart"
             for column in table.columns

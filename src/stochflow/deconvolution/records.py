@@ -78,7 +78,7 @@ def read_records(paths: Sequence[Path], settings: Reading) -> list[Record]:
     try:
         for path in paths:
             label = str(path.with_suffix("")) if stems[path.stem] > 1 else path.stem
-            for record in _Sheet(read_table(path, settings), settings).records(label):
+            for record in Sheet(read_table(path, settings), settings).records(label):
                 _check(record)
                 labels = {
                     key: anonymous(getattr(record, key)) for key in ("name", "place", "stratum")
@@ -121,7 +121,7 @@ def _has_column(table: Table, wanted: str | None) -> bool:
     return (wanted or "").strip().lower() in map(str.lower, table.columns)
 
 
-class _Sheet:
+class Sheet:
     """The columns of one table that hold its records."""
 
     def __init__(self, table: Table, settings: Reading) -> None:

@@ -12,6 +12,7 @@ from stochflow.deconvolution.methods.estimate import Estimate
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.series import Series
 from stochflow.deconvolution.methods.statistics import STATISTICS
+from stochflow.deconvolution.units import HOURS, estimate_units
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import tables
@@ -116,16 +117,19 @@ def _episode_row(episode: Episode, estimate: Estimate) -> Columns:
 
 
 def write_estimates(
-    paths: Mapping[str, Path], found: Sequence[tuple[Episode, Estimate, str]], hour: float
+    paths: Mapping[str, Path], found: Sequence[tuple[Episode, Estimate, str]], units: tables.Units
 ) -> None:
-    """Each episode comes with its status. `hour` is the unit of the times, in hours."""
+    """Each episode comes with its status."""
+    hour, unit_of = HOURS[units["time"] or "h"], estimate_units(units)
 
     def write(table: str, rows: Callable[[Episode, Estimate], Columns], kinds: Columns) -> None:
         groups = [
             rows(episode, estimate) | {"episode": episode.name, "status": status}
             for episode, estimate, status in found
         ]
-        tables.write_table(paths[table], stacked(groups, {"episode": str, **kinds, "status": str}))
+        tables.write_table(
+            paths[table], stacked(groups, {"episode": str, **kinds, "status": str}), unit_of=unit_of
+        )
 
     curves = floats("time", "mean", "lower", "upper", "output") | {"timestamp": "M8[ms]"}
     write("estimates", partial(_curve_rows, hour=hour), curves)

@@ -1,6 +1,7 @@
 """Units, from a column's name, and between those that convert."""
 
 import re
+from collections.abc import Mapping
 
 from stochflow.errors import InputError
 
@@ -41,3 +42,17 @@ def conversion(place: str, own: str | None, wanted: str | None) -> float:
             f"give it its own study, with `training` in {AIR} or a `gain` in {AIR} per {BREATH}"
         )
     raise InputError(f"{place} is in the units {own}, but the study's are {wanted}; {remedy}")
+
+
+def estimate_units(units: Mapping[str, str | None]) -> dict[str, str | None]:
+    """Of the estimated input and its statistics, from those of time, input and output."""
+    time, own = units["time"] or "h", units["input"]
+    rate = own and f"({own})/{time}"
+    return {
+        **dict.fromkeys(["time", "peak_time", "first", "last", "longest_gap"], time),
+        **dict.fromkeys(["input", "mean", "peak"], own),
+        "output": units["output"],
+        "area": own and f"({own})·{time}",
+        "absorption_rate": rate,
+        "elimination_rate": rate,
+    }

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from stochflow.design.results import listed, reach, ties
+from stochflow.design.results import reach, ties
+from stochflow.errors import listed
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.runtime.style import ACCENT, MODEL, MUTED, legend_above, panels, plain
 from stochflow.runtime.tables import read_columns, read_notes

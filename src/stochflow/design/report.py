@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from stochflow.design.results import listed, ties
+from stochflow.design.results import ties
+from stochflow.errors import listed
 from stochflow.runtime.report import Check, Report, Section
 from stochflow.runtime.tables import read_columns, read_notes, read_rows
 

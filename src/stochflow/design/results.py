@@ -9,13 +9,17 @@ import numpy as np
 
 from stochflow.design.methods.ranking import Ranking
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.tables import write_table
+from stochflow.runtime.tables import Units, write_table
 
 ROUNDING = 1e-9
 
 
 def write_ranking(
-    paths: Mapping[str, Path], ranking: Ranking, components: Sequence[str], **notes: Any
+    paths: Mapping[str, Path],
+    ranking: Ranking,
+    components: Sequence[str],
+    units: Units,
+    **notes: Any,
 ) -> None:
     ranked, steps = ranking.ranked, ranking.steps
     designs = {
@@ -38,6 +42,7 @@ def write_ranking(
     write_table(
         paths["components"],
         {"component": list(components), "prior_std": prior, "posterior_std": posterior},
+        unit_of=units,
     )
 
 
@@ -59,7 +64,3 @@ def ties(designs: Mapping[str, Array], level: float) -> Array:
     utilities = designs["utility"]
     allowed = reach(level) * designs["margin_error"] + ROUNDING * utilities[0]
     return np.asarray(utilities - utilities[0] <= allowed)
-
-
-def listed(sensors: Sequence[int], most: int = 12) -> str:
-    return ", ".join(map(str, sensors[:most])) + ", …" * (len(sensors) > most)

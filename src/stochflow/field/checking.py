@@ -11,7 +11,7 @@ from stochflow.field.example import simulated_columns
 from stochflow.field.methods.bootstrap import check_replicates
 from stochflow.field.methods.karhunen_loeve import karhunen_loeve
 from stochflow.field.methods.selection import candidates
-from stochflow.field.positions import locate
+from stochflow.field.positions import check_weights, locate
 from stochflow.field.preprocess import preprocess
 from stochflow.field.records import Record, read_records
 from stochflow.field.settings import Choice, FieldStudy, Reduction, Simulation
@@ -43,6 +43,7 @@ def describe(study: FieldStudy, step: Step) -> Iterator[str]:
         yield f"{counted(modes, 'mode')}; density: {study.density}; order: {study.order or 'auto'}"
     if study.interpolate:
         located = locate(found.sensors, study)[0]
+        check_weights(len(found.points), len(study.interpolate) * study.segment)
         yield f"interpolates {listed(study.interpolate)} from {counted(len(located), 'sensor')}"
     check_table_size(study.draws, len(found.points))
     if study.intervals == "bootstrap":
@@ -63,4 +64,5 @@ def _describe_record(record: Record, study: FieldStudy) -> Iterator[str]:
         first, last = (clock.text(end(record.times)) for end in (np.nanmin, np.nanmax))
         unit = " s" * clock.has_dates
         yield f"  times: {first} to {last}{' UTC' * clock.has_zone}, every {record.step:.8g}{unit}"
-    yield f"  values{f' in {study.units}' * bool(study.units)}: {span(record.readings)}"
+    units = study.units or record.unit
+    yield f"  values{f' in {units}' * bool(units)}: {span(record.readings)}"

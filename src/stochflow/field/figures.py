@@ -31,7 +31,7 @@ MOST_MATRIX_POINTS = 400
 
 
 class FieldFigures:
-    def __init__(self, inputs: Mapping[str, Path], units: str | None, simulated: bool) -> None:
+    def __init__(self, inputs: Mapping[str, Path], simulated: bool) -> None:
         self.inputs = inputs
         self.source = "Simulated data" if simulated else "Measured"
         self.data = tables.read_matrix(inputs["realizations"])
@@ -42,6 +42,7 @@ class FieldFigures:
         self.reduction = tables.read_object(inputs["reduction"], KarhunenLoeve)
         notes = tables.read_notes(inputs["realizations"])
         self.sensors, self.segment = notes["sensors"], notes["segment"]
+        units = next(iter(tables.read_units(inputs["realizations"]).values()), None)
         self.units = "relative to trend" if notes["normalized"] else plain(units or "data units")
         self.quantity = "Reading" if notes["detrend"] == "none" else "Fluctuation"
 

@@ -11,6 +11,7 @@ from stochflow.field.settings import Interpolation
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.reading.table import find_name
 
+MOST_WEIGHTS = 100_000_000
 # The number that ends a name, before any unit: 0.5 in "wtr_0.5" and in "T 0.5 m".
 LAST_NUMBER = re.compile(r"((?:(?<![^\W_])-)?\d+(?:\.\d+)?)\D*$")
 
@@ -43,3 +44,11 @@ def locate(sensors: Sequence[str], settings: Interpolation) -> tuple[list[int], 
                 "remove it"
             )
     return [sensors.index(name) for name in given], positions, weights
+
+
+def check_weights(points: int, targets: int) -> None:
+    if points * targets > MOST_WEIGHTS:
+        raise InputError(
+            f"{points:,} points × {targets:,} interpolated ones are past the limit of "
+            f"{MOST_WEIGHTS:,}; `interpolate` to fewer places, or lower `segment`"
+        )

@@ -120,7 +120,7 @@ def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
         excluded,
         ignored,
         rows,
-        first.unit,
+        settings.units or first.unit,
     )
 
 

@@ -1,5 +1,6 @@
 """A field study's tables, and the fitted model that loads from them."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ MOMENTS = ["mean", "std"]
 class FittedField:
     points: list[str]
     model: FieldModel
+    units: Mapping[str, str | None] = dataclasses.field(default_factory=dict)
 
     def sample(self, draws: int, seed: int | np.random.Generator | None = None) -> "pd.DataFrame":
         """New realizations, with the columns of samples.parquet."""
@@ -47,7 +49,11 @@ def load(folder: str | Path) -> FittedField:
 
 
 def read_model(path: Path) -> FittedField:
-    return FittedField(tables.read_notes(path)["points"], tables.read_object(path, FieldModel))
+    return FittedField(
+        tables.read_notes(path)["points"],
+        tables.read_object(path, FieldModel),
+        tables.read_units(path),
+    )
 
 
 def read_recipe(comparison: Path) -> Recipe:
@@ -115,7 +121,7 @@ def write_coefficients(path: Path, field: FittedField, margins: Array | None = N
                 batch |= {"lower": batch["value"] - margin, "upper": batch["value"] + margin}
             yield batch
 
-    tables.write_batches(path, batches())
+    tables.write_batches(path, batches(), field.units)
 
 
 def write_intervals(
@@ -138,7 +144,7 @@ def write_intervals(
         "upper": intervals.moments[1].T.ravel(),
     }
     notes |= {key: getattr(intervals, key) for key in ("memory", "block_length", "failures")}
-    tables.write_table(outputs["moments"], moments, **notes)
+    tables.write_table(outputs["moments"], moments, unit_of=field.units, **notes)
     sizes = dict(zip([*MOMENTS, "coefficients"], intervals.shrinkage.T.copy(), strict=True))
     tables.write_table(
         outputs["shrinkage"], {"realizations": intervals.realizations.astype(int), **sizes}

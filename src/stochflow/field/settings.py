@@ -71,6 +71,7 @@ class Preprocessing(TableFormat):
         "none",
         description="Trend taken from each sensor's segment or, without `segment`, from each row.",
     )
+    units: str | None = Field(None, description="Of the readings. By default, those in the file.")
     normalize: bool = Field(False, description="Divide the fluctuations by the trend.")
 
     @model_validator(mode="after")
@@ -177,11 +178,7 @@ class Interpolation(Settings):
     )
 
 
-class Labels(Settings):
-    units: str | None = Field(None, description="Units of the readings, for the figures.")
-
-
-class FieldStudy(Study, Labels, Interpolation, Uncertainty, Choice, Reduction, Preprocessing):
+class FieldStudy(Study, Interpolation, Uncertainty, Choice, Reduction, Preprocessing):
     kind: AnyCase[Literal["field"]] = Field(description="The kind of study.")
     data: Source = Field(description="A table, a list of independent records, or `{simulate: …}`.")
     ensemble: bool = Field(

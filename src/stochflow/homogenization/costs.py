@@ -3,7 +3,7 @@
 from stochflow.homogenization.settings import HomogenizationStudy
 from stochflow.runtime.costs import Cost
 
-BYTES_PER_PIXEL, SOLVER_BYTES_PER_PIXEL = 1, 700
+BYTES_PER_PIXEL = 700
 
 
 def reading(study: HomogenizationStudy, mb: float) -> Cost:
@@ -13,9 +13,12 @@ def reading(study: HomogenizationStudy, mb: float) -> Cost:
 
 
 def solving(study: HomogenizationStudy, mb: float) -> Cost:
-    pixels = 1e6 * mb / BYTES_PER_PIXEL
-    at_once = min(pixels, study.window**3 if study.window else pixels, 4e7)
-    return Cost(2e-5 * pixels, SOLVER_BYTES_PER_PIXEL * at_once / 1e6, blocks=6 + pixels / 2**17)
+    pixels = 1e6 * mb  # stored as a byte each
+    images = (
+        study.inclusions.count if study.inclusions else 1 if study.stack else len(study.pictures)
+    )
+    at_once = min(pixels / images, study.window**3 if study.window else pixels)
+    return Cost(1e-5 * pixels, BYTES_PER_PIXEL * at_once / 1e6, blocks=6 + pixels / 2**17)
 
 
 def fitting(study: HomogenizationStudy, mb: float) -> Cost:

@@ -96,14 +96,14 @@ def read_bounds(path: Path) -> Bounds | None:
     return Bounds(*matrices) if len(matrices) else None
 
 
-def write_law(path: Path, law: Law | None, size: int) -> None:
+def write_law(path: Path, law: Law | None, size: int, units: tables.Units) -> None:
     if law is None:
         tables.write_table(path, {"name": np.array([], dtype=str)}, law=None, size=size)
         return
     inner, sides = (law.unit, law.bounds) if isinstance(law, Bounded) else (law, None)
     name = next(name for name, family in FAMILIES.items() if isinstance(inner, family))
     bounds = sides and [sides.lower, sides.upper]
-    tables.write_object(path, inner, law=name, size=size, bounds=bounds)
+    tables.write_object(path, inner, unit_of=units, law=name, size=size, bounds=bounds)
 
 
 def read_law(path: Path) -> Law | None:

@@ -204,7 +204,7 @@ class HomogenizationStudy(Study, LawChoice, Measurements, Cutting, Microstructur
     cantilever: Annotated[Beam | None, BeforeValidator(_switch)] = Field(
         None, description="`true`, `false` or its keys. By default, for specimens with a law."
     )
-    units: str | None = Field(None, description="Units of the moduli, for figures and the report.")
+    units: str | None = Field(None, description="Units of the moduli.")
 
     @property
     def user_files(self) -> list[Path]:

@@ -14,7 +14,7 @@ from stochflow.runtime.blocks import Blocks
 from stochflow.runtime.files import fingerprint
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.step import Step
-from stochflow.runtime.tables import MatrixRows
+from stochflow.runtime.tables import MatrixRows, read_units
 
 
 def draws_from(settings: Runs, samples: int) -> int:
@@ -67,6 +67,10 @@ class Campaign:
         if self.source:
             points = np.hstack([points, self.source.between(start, start + len(points))])
         return points
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return (read_units(self.step.inputs["inputs"]) if self.source else {}) | self.settings.units
 
     @property
     def parameters(self) -> dict[str, int]:

@@ -94,7 +94,7 @@ def write_results(campaign: Campaign, failures: Failures, samples: Path, failed:
         runs, points = finished(block), campaign.points(block)[:, list(parameters.values())]
         same_outputs(outputs, runs.names or outputs)
         values = runs.values if runs.names else np.full((len(points), len(outputs)), np.nan)
-        write_matrix(part, [*labels, *outputs], np.hstack([points, values]))
+        write_matrix(part, [*labels, *outputs], np.hstack([points, values]), unit_of=campaign.units)
 
     parallel.write_parts(campaign.step, samples, write, blocks.count, keep=False)
     if parallel.IS_ROOT:

@@ -83,10 +83,14 @@ class Summary:
         ]
         columns = {key: [getattr(each, key) for _, each in rows] for key in vars(rows[0][1])}
         shares = {name: total.largest_share for name, total in totals.items()}
+        units = tables.read_units(self.paths["samples"])
         extreme = max(shares, key=shares.__getitem__)
         notes = {"extreme_output": extreme, "largest_share": shares[extreme]}
         tables.write_table(
-            paths["statistics"], {"output": [name for name, _ in rows]} | columns, **notes
+            paths["statistics"],
+            {"output": [name for name, _ in rows]} | columns,
+            unit_of=units,
+            **notes,
         )
 
         reach = np.log(2 * self.totals[0].runs)
@@ -96,4 +100,4 @@ class Summary:
             "probability": np.tile(chances, len(totals)),
             "value": np.concatenate([total.quantile(chances) for total in self.totals]),
         }
-        tables.write_table(paths["distributions"], curves)
+        tables.write_table(paths["distributions"], curves, unit_of=units)

@@ -1,6 +1,6 @@
 """The Parquet tables that steps exchange.
 
-Each carries the format's version and, as notes, what its step chose and measured.
+Each carries the format's version, its units and, as notes, what its step chose and measured.
 """
 
 import json
@@ -21,6 +21,8 @@ from stochflow.runtime.files import atomic
 
 T = TypeVar("T")
 Columns = Mapping[str, Any]
+Units = Mapping[str, str | None]
+"""By the name of a column, or of what a row is about. `name@k` has the unit of `name`."""
 FORMAT_VERSION = 1
 
 
@@ -28,11 +30,16 @@ def _to_json(value: Any) -> Any:
     return value.tolist()
 
 
-def write_batches(path: Path, batches: Iterable[Columns], **notes: Any) -> None:
+def write_batches(
+    path: Path, batches: Iterable[Columns], unit_of: Units | None = None, **notes: Any
+) -> None:
     """Write a long table one batch at a time."""
     tables = (pa.table(dict(batch)) for batch in batches)
     first = next(tables)
-    metadata = json.dumps({"format": FORMAT_VERSION, "notes": notes}, default=_to_json)
+    units = {name: unit for name, unit in (unit_of or {}).items() if unit}
+    metadata = json.dumps(
+        {"format": FORMAT_VERSION, "units": units, "notes": notes}, default=_to_json
+    )
     schema = first.schema.with_metadata({"stochflow": metadata})
     # Computed floats neither repeat nor compress, and trying triples the time to write them.
     others = [field.name for field in schema if not pa.types.is_floating(field.type)]
@@ -62,11 +69,19 @@ def parts(path: Path) -> list[Path]:
     return sorted(path.glob("*.parquet")) if path.is_dir() else [path]
 
 
-def read_notes(path: Path) -> dict[str, Any]:
+def _metadata(path: Path) -> Any:
     stored = json.loads(pq.read_schema(parts(path)[0]).metadata[b"stochflow"])
     if stored["format"] > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer stochflow; upgrade to read it")
-    return dict(stored["notes"])
+    return stored
+
+
+def read_notes(path: Path) -> dict[str, Any]:
+    return dict(_metadata(path)["notes"])
+
+
+def read_units(path: Path) -> dict[str, str]:
+    return dict(_metadata(path).get("units", {}))
 
 
 def read_names(path: Path) -> list[str]:

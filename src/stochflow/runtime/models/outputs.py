@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stochflow.errors import InputError
+from stochflow.errors import InputError, listed
 from stochflow.numerics.arrays import Array
 
 LONE_OUTPUT = "value"
@@ -98,10 +98,7 @@ def same_outputs(
     names: list[str], others: list[str], which: Callable[[], str] = lambda: "another"
 ) -> None:
     if names != others:
-        first, second = (
-            f"{len(each)} ({', '.join(each[:3])}{', …' * (len(each) > 3)})"
-            for each in (names, others)
-        )
+        first, second = (f"{len(each)} ({listed(each, 3)})" for each in (names, others))
         raise InputError(
             f"the model gave {first} outputs in one run and {second} in {which()}; make every run "
             "give the same ones, in the same order"

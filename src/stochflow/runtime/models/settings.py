@@ -154,6 +154,7 @@ class Running(Settings):
     rename: dict[str, str] = Field(
         {}, description="For an argument of the model, the column that fills it."
     )
+    units: dict[str, str] = Field({}, description="By parameter or output. Stored with the tables.")
     files: OneOrMore[InputFile] | None = Field(
         None, description="Other files that the model reads. A program gets a copy of each."
     )

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
-from itertools import islice
 from unicodedata import normalize
 
-from stochflow.errors import InputError
+from stochflow.errors import InputError, suggestion
 
 FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # NFKC would also make m² m2
 
@@ -23,15 +21,11 @@ def find_name(wanted: str, names: Collection[str], absent: str) -> str:
     """The name meant, whatever its letter case and spacing."""
     if wanted in names:
         return wanted
-    key, by_key = folded(wanted), {folded(name): name for name in names}
-    if len(twins := [name for name in names if folded(name) == key]) > 1:
+    if len(twins := [name for name in names if folded(name) == folded(wanted)]) > 1:
         raise InputError(f"{absent} '{wanted}'; write '{twins[0]}' or '{twins[1]}'")
     if twins:
         return twins[0]
-    close = get_close_matches(key, by_key, 1)
-    listed = ", ".join(f"'{name}'" for name in islice(names, 12)) + ", …" * (len(names) > 12)
-    remedy = f"write '{by_key[close[0]]}' if that is meant" if close else f"choose from {listed}"
-    raise InputError(f"{absent} '{wanted}'; {remedy}")
+    raise InputError(f"{absent} '{wanted}'; {suggestion(wanted, names)}")
 
 
 def distinct(names: Sequence[str]) -> list[str]:
