@@ -27,11 +27,11 @@ def uneven(a, b):
     return burn(2e6 * a**3) + a * b
 
 def many(a, b, c, d):
-    x = np.linspace(1, 5, 60)
+    x = np.linspace(1, 9, 1500)
     return np.sin(a * x) * b + np.exp(c * d / x)
 
 def few(a, b):
-    return {"sum": a + b, "wave": np.sin(a) * b, "ratio": a / b}
+    return {"sum": a + b, "wave": np.sin(a) * b, "ratio": a / b, "root": np.sqrt(a)}
 
 def front(a, b):
     return np.tanh(80 * (a + b / 2 - np.linspace(0.3, 1.2, OUTPUTS)))
@@ -55,26 +55,26 @@ def material(count: int, size: int, dimensions: int = 2, **keys) -> dict:
 
 CASES = {
     "choose_density": {"data": "wide.parquet"},
-    "estimate_intervals": CHAIN | {"replicates": 1500},
-    "sample_field": CHAIN | {"draws": 4_000_000},
-    "restore_trend": CHAIN | {"draws": 4_000_000},
-    "sample_ensemble": CHAIN | {"ensemble": True, "replicates": 400, "draws": 400_000},
-    "solve_specimens": material(1200, 128),
-    "solve_specimens, one volume": material(1, 160, 3),
-    "solve_huet": material(300, 128, bounds="huet"),
-    "vary_window": material(4, 1024),
-    "fit_law": material(2000, 8, 3),
+    "estimate_intervals": {"data": "shorter.parquet"},
+    "sample_field": CHAIN | {"draws": 10_000_000},
+    "restore_trend": CHAIN | {"draws": 7_000_000},
+    "sample_ensemble": CHAIN | {"ensemble": True, "replicates": 6000, "draws": 1_000_000},
+    "solve_specimens": material(1800, 128),
+    "solve_specimens, one volume": material(1, 150, 3),
+    "solve_huet": material(200, 128, bounds="huet"),
+    "vary_window": material(2, 2048, window=1024),
+    "fit_law": material(15_000, 6, 3),
     "sample_stiffness": material(60, 8, 3, draws=5_000_000),
     "validate_stiffness": material(60, 8, 3, draws=5_000_000),
     "cross_check_sampler": material(60, 16, law="kummer-beta"),
-    "bend_cantilever": material(60, 16, draws=400_000, cantilever={"draws": 400_000}),
-    "deconvolve_episodes": {"kind": "deconvolution", "simulate": {"training": 12, "signals": 150}},
-    "cross_validate": {"kind": "deconvolution", "simulate": {"training": 60, "signals": 1}},
+    "bend_cantilever": material(60, 16, draws=170_000, cantilever={"draws": 170_000}),
+    "deconvolve_episodes": {"kind": "deconvolution", "simulate": {"training": 12, "signals": 120}},
+    "cross_validate": {"kind": "deconvolution", "simulate": {"training": 96, "signals": 1}},
     "sample_response": yaml.safe_load((EXAMPLES / "frame.yaml").read_text("utf-8"))["studies"][
         "frame"
     ]
-    | {"draws": 20_000},
-    "run_model": LINE | {"kind": "propagation", "model": "models.py:uneven", "draws": 500},
+    | {"draws": 30_000},
+    "run_model": LINE | {"kind": "propagation", "model": "models.py:uneven", "draws": 950},
     "fit_chaos": {
         "kind": "propagation",
         "model": "models.py:many",
@@ -84,11 +84,11 @@ CASES = {
         "kind": "propagation",
         "model": "models.py:few",
         "parameters": TWO,
-        "draws": 50_000_000,
+        "draws": 100_000_000,
         "chaos": False,
         "batch": 4096,
     },
-    "run_grid": LINE | {"kind": "surrogate", "model": "models.py:uneven", "nodes": 22},
+    "run_grid": LINE | {"kind": "surrogate", "model": "models.py:uneven", "nodes": 28},
     "fit_surrogate": {
         "kind": "surrogate",
         "model": "models.py:front",
@@ -96,7 +96,7 @@ CASES = {
         "nodes": 20,
     },
     "sample_posterior": FIT,
-    "validate_calibration": FIT | {"folds": 2, "draws": 1000},
+    "validate_calibration": FIT | {"folds": 4, "draws": 1000},
     "rank_designs": {
         "kind": "design",
         "model": "$EXAMPLES/shear_building.py:sway",
@@ -105,15 +105,16 @@ CASES = {
         "parameters": {f"k{k}": {"lognormal": [200, 30]} for k in range(1, 7)},
         "sensors": 2,
         "noise": 0.02,
-        "draws": 4000,
+        "draws": 30_000,
         "method": "global",
     },
 }
 
 
 def write_inputs(folder: Path) -> None:
-    (folder / "models.py").write_text(f"OUTPUTS, WORK = 40, 5000\n{MODELS}")
-    walks(5000, 0).to_parquet(folder / "wide.parquet")
+    (folder / "models.py").write_text(f"OUTPUTS, WORK = 700, 22_000\n{MODELS}")
+    walks(7000, 0).to_parquet(folder / "wide.parquet")
+    walks(1000, 0).to_parquet(folder / "shorter.parquet")
     x = np.linspace(0, 1, 20)
     y = 0.4 + x + np.random.default_rng(0).normal(0, 0.1, len(x))
     pd.DataFrame({"x": x, "y": y}).to_csv(folder / "line.csv", index=False)

@@ -40,7 +40,7 @@ def main(step: Step) -> None:
             raise type(error)(f"episode {episode.name}: {error}") from None
         return episode, found, status(found, outputs, population)
 
-    found = list(parallel.share(step, estimate, len(episodes), per_round=20))
+    found = list(parallel.share(step, estimate, len(episodes)))
     if parallel.IS_ROOT:
         write_estimates(step.outputs, found, notes["units"])
 

@@ -10,9 +10,7 @@ from stochflow.runtime.tables import write_table
 
 
 def main(step: Step) -> None:
-    mapper = partial(
-        parallel.share, step, per_round=8, regardless=["draws", "level", "probes", "units"]
-    )
+    mapper = partial(parallel.share, step, regardless=["draws", "level", "probes", "units"])
     sampling = Sampling(Model.read(step.inputs["model"]), step.settings, step.rng, mapper)
     units = dict.fromkeys(sampling.labels, step.settings["units"])
     units |= {"frequency": "Hz", "phase": "rad"}

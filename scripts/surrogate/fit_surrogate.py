@@ -22,7 +22,7 @@ def main(step: Step) -> None:
         except InputError as error:
             raise InputError(f"output '{names[k]}': {error}") from None
 
-    fits = list(parallel.share(step, fit_output, len(names), per_round=16))
+    fits = list(parallel.share(step, fit_output, len(names)))
     if parallel.IS_ROOT:
         surrogate = as_surrogate(fits, layout.variables, names, layout.box, layout.constants)
         checks = tables.read_matrix(step.inputs["validation"])

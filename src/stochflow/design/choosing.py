@@ -185,7 +185,7 @@ class Chooser:
                 model.runs = runs
             return result, made
 
-        for result, made in parallel.share(self.step, counted, count, per_round=4):
+        for result, made in parallel.share(self.step, counted, count):
             for model, runs in zip(models, made, strict=True):
                 model.runs += runs
             yield result

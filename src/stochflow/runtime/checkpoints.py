@@ -18,7 +18,7 @@ from uuid import uuid4
 import numpy as np
 
 from stochflow.runtime.files import fingerprint, link
-from stochflow.runtime.packing import pack, unpack
+from stochflow.runtime.packing import pack, size, unpack
 from stochflow.runtime.step import Step
 
 T = TypeVar("T")
@@ -64,10 +64,10 @@ class Checkpoints:
         places = {}
         for path in self.folder.glob("*.results") if self.has_earlier else []:
             with path.open("rb") as file:
-                size = path.stat().st_size
-                while file.tell() + HEAD.size <= size:
+                total = path.stat().st_size
+                while file.tell() + HEAD.size <= total:
                     block, length = HEAD.unpack(file.read(HEAD.size))
-                    if length <= 0 or (end := file.seek(length, 1)) > size:
+                    if length <= 0 or (end := file.seek(length, 1)) > total:
                         break
                     places[block] = path, end - length, length
         return places
@@ -85,11 +85,11 @@ class Checkpoints:
             return found
         started = time.monotonic()
         result = work(block)
-        if self._is_wanted(block):
+        worth = BYTES_PER_SECOND * (time.monotonic() - started)
+        if self._is_wanted(block) and size(result) <= worth:
             content = pack(result)
-            if len(content) <= BYTES_PER_SECOND * (time.monotonic() - started):
-                with (self.folder / f"{self.own}.results").open("ab") as file:
-                    file.write(HEAD.pack(block, len(content)) + content)
+            with (self.folder / f"{self.own}.results").open("ab") as file:
+                file.write(HEAD.pack(block, len(content)) + content)
         return result
 
     def part(self, block: int, path: Path, write: Callable[[Path, int], None]) -> None:

@@ -10,23 +10,33 @@ import numpy as np
 from numpy.lib.format import read_array, write_array
 
 
+def _described(part: Any, arrays: list[Any]) -> Any:
+    """As JSON holds it, with its arrays put on the list."""
+    if isinstance(part, np.ndarray | np.generic):
+        arrays.append(np.asarray(part))
+        return {"array" if isinstance(part, np.ndarray) else "scalar": None}
+    if is_dataclass(part):
+        values = [getattr(part, field.name) for field in fields(part)]
+        return {f"{type(part).__module__}:{type(part).__name__}": _described(values, arrays)}
+    if isinstance(part, tuple | dict):
+        items = part.items() if isinstance(part, dict) else part
+        return {type(part).__name__: _described(list(items), arrays)}
+    return [_described(each, arrays) for each in part] if isinstance(part, list) else part
+
+
+def size(value: Any) -> int:
+    """About that of the bytes, without making them."""
+    arrays: list[Any] = []
+    return len(json.dumps(_described(value, arrays))) + sum(each.nbytes for each in arrays)
+
+
 def pack(value: Any) -> bytes:
     """A line of JSON that describes the value, and then its arrays."""
-    arrays = BytesIO()
-
-    def described(part: Any) -> Any:
-        if isinstance(part, np.ndarray | np.generic):
-            write_array(arrays, np.asarray(part), allow_pickle=False)
-            return {"array" if isinstance(part, np.ndarray) else "scalar": None}
-        if is_dataclass(part):
-            values = [described(getattr(part, field.name)) for field in fields(part)]
-            return {f"{type(part).__module__}:{type(part).__name__}": values}
-        if isinstance(part, tuple | dict):
-            items = part.items() if isinstance(part, dict) else part
-            return {type(part).__name__: [described(each) for each in items]}
-        return [described(each) for each in part] if isinstance(part, list) else part
-
-    return json.dumps(described(value)).encode() + b"\n" + arrays.getvalue()
+    arrays, content = list[Any](), BytesIO()
+    content.write(json.dumps(_described(value, arrays)).encode() + b"\n")
+    for each in arrays:
+        write_array(content, each, allow_pickle=False)
+    return content.getvalue()
 
 
 def unpack(content: bytes) -> Any:

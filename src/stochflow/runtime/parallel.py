@@ -5,6 +5,7 @@ A block's result depends on its number alone, so no table depends on the number 
 
 import itertools
 import sys
+import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from stochflow.errors import InputError
-from stochflow.runtime import world
+from stochflow.runtime import packing, world
 from stochflow.runtime.checkpoints import Checkpoints
 from stochflow.runtime.files import atomic, partial
 from stochflow.runtime.step import Step
@@ -20,7 +21,7 @@ from stochflow.runtime.tickets import Tickets
 
 T = TypeVar("T")
 IS_ROOT = world.RANK == 0
-PARTS_PER_ROUND = 32
+ROUND_SECONDS, ROUND_BYTES = 10, 8e6
 _calls = itertools.count()
 
 
@@ -31,26 +32,33 @@ def _attempt(work: Callable[[int], T], block: int) -> T | InputError:
         return error
 
 
-def _in_rounds(
-    step: Step, kept: Checkpoints, work: Callable[[int], T], count: int, per_round: int
-) -> Iterator[T]:
+def _next_round(results: list[Any], seconds: float) -> int:
+    """Blocks for each rank. Ranks wait for each other after a round, so long ones even out unequal
+    blocks, but every rank holds a round's results."""
+    by_memory = ROUND_BYTES / world.SIZE / packing.size(results[-1])
+    return max(int(min(ROUND_SECONDS / seconds * len(results), by_memory, 8 * len(results))), 1)
+
+
+def _in_rounds(step: Step, kept: Checkpoints, work: Callable[[int], T], count: int) -> Iterator[T]:
     """A block's refusal is raised on every rank, so the first one is the same for any number."""
-    tell, size = step.reporter(count), world.SIZE
+    tell, size, first, per_round = step.reporter(count), world.SIZE, 0, 1
     if IS_ROOT:
         print(f"{count} blocks on {size} ranks", file=sys.stderr)
-    for first in range(0, count, size * per_round):
-        blocks, own = range(first, min(first + size * per_round, count)), []
+    while blocks := range(first, min(first + size * per_round, count)):
+        own, started = [], time.perf_counter()
         for block in blocks[world.RANK :: size]:
             own.append(_attempt(work, block))
             if isinstance(own[-1], InputError):
                 break
             if IS_ROOT:
                 tell(block + 1)
-        ranks = world.from_all(own)
+        seconds, ranks = time.perf_counter() - started, world.from_all(own)
         for place in range(len(blocks)):
             if isinstance(result := ranks[place % size][place // size], InputError):
                 raise result
             yield result
+        if (first := blocks.stop) < count and size > 1:
+            per_round = world.broadcast(_next_round(own, seconds) if IS_ROOT else 0)
     if (reused := sum(world.from_all(kept.reused))) and IS_ROOT:
         print(f"{reused} of {count} blocks were kept from an earlier job", file=sys.stderr)
 
@@ -59,16 +67,14 @@ def share(
     step: Step,
     work: Callable[[int], T],
     count: int,
-    per_round: int = 1,
     regardless: Collection[str] = (),
 ) -> Iterator[T]:
     """work(0) … work(count − 1) on every rank, in order, holding one round of results at a time.
 
-    Ranks wait for each other after `per_round` blocks each: more even out unequal blocks.
     Kept blocks serve again after a change in the settings named in `regardless`.
     """
     kept = Checkpoints(step, next(_calls), count, regardless)
-    return _in_rounds(step, kept, lambda block: kept.result(block, work), count, per_round)
+    return _in_rounds(step, kept, lambda block: kept.result(block, work), count)
 
 
 def write_parts(
@@ -93,7 +99,7 @@ def write_parts(
         if IS_ROOT:
             partial(folder).mkdir()
         world.meet()
-        for _ in _in_rounds(step, kept, write_part, count, PARTS_PER_ROUND):
+        for _ in _in_rounds(step, kept, write_part, count):
             pass
 
 
