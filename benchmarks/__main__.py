@@ -5,7 +5,7 @@ from importlib import import_module
 
 QUICK = ["peers", "pipeline"]
 LONG = ["stiffness", "signals", "episodes", "thesis_tables", "scaling", "coverage", "records"]
-LONG += ["dynamics", "propagation", "surrogates", "calibration", "design", "reading"]
+LONG += ["dynamics", "propagation", "surrogates", "calibration", "design", "reading", "ranks"]
 
 if __name__ == "__main__":
     groups = QUICK + LONG if sys.argv[1:] == ["all"] else sys.argv[1:] or QUICK

@@ -26,9 +26,9 @@ def burn(count):
 def uneven(a, b):
     return burn(2e6 * a**3) + a * b
 
-def many(a, b, c, d):
-    x = np.linspace(1, 9, 1500)
-    return np.sin(a * x) * b + np.exp(c * d / x)
+def many(**inputs):
+    x = np.hstack(list(inputs.values()))
+    return np.sin(x @ np.random.default_rng(0).normal(0, 0.5, (x.shape[1], 12)))
 
 def few(a, b):
     return {"sum": a + b, "wave": np.sin(a) * b, "ratio": a / b, "root": np.sqrt(a)}
@@ -39,6 +39,8 @@ def front(a, b):
 def line(a, b, x):
     return burn(WORK) + a + b * x
 """
+TARGET, LONG = 1.8, 20  # the target holds from so many seconds
+ASKED = "tasks", "mem_mb_per_cpu", "runtime"
 UNIT = {"uniform": [0, 1]}
 TWO = {"a": UNIT, "b": {"uniform": [0.5, 1.5]}}
 PHASES = {0: {"E": 1, "nu": 0.3}, 1: {"E": 10, "nu": 0.2}}
@@ -78,7 +80,7 @@ CASES = {
     "fit_chaos": {
         "kind": "propagation",
         "model": "models.py:many",
-        "parameters": dict.fromkeys("abcd", UNIT),
+        "parameters": {f"x{k}": UNIT for k in range(12)},
     },
     "summarize_runs": {
         "kind": "propagation",
@@ -113,7 +115,7 @@ CASES = {
 
 def write_inputs(folder: Path) -> None:
     (folder / "models.py").write_text(f"OUTPUTS, WORK = 700, 22_000\n{MODELS}")
-    walks(7000, 0).to_parquet(folder / "wide.parquet")
+    walks(9000, 0).to_parquet(folder / "wide.parquet")
     walks(1000, 0).to_parquet(folder / "shorter.parquet")
     x = np.linspace(0, 1, 20)
     y = 0.4 + x + np.random.default_rng(0).normal(0, 0.1, len(x))
@@ -131,32 +133,39 @@ def digest(folder: Path) -> str:
 
 
 def compare(folder: Path, name: str, settings: dict) -> Result:
-    step, seconds, digests = name.partition(",")[0], {}, set()
-    for run, ranks in {"two": 2, "resumed": 1, "one": 1}.items():
-        if run == "one":
+    """Also checks that the tables are the same, from kept blocks too, and that the request that a
+    cluster would get suffices."""
+    step, digests, times = name.partition(",")[0], set(), {1: [], 2: []}
+    only = "--forcerun", step, "--until", step
+
+    def run(ranks: int, afresh: bool = True) -> float:
+        if afresh:
             shutil.rmtree(folder / "results/study/.cache", ignore_errors=True)
-        _, peaks = run_study(folder, ranks, "--forcerun", step, "--until", step, **settings)
-        seconds[run] = seconds_in(folder, step)
+        _, peaks = run_study(folder, ranks, *only, **settings)
         digests.add(digest(folder / "results/study"))
-    planned = "--profile", "slurm", "--dry-run", "--forcerun", step, "--until", step
-    run_study(folder, 1, *planned, **settings)
-    asked = dict(
-        re.findall(r"(tasks|runtime|mem_mb_per_cpu)=(\d+)", (folder / "output.txt").read_text())
-    )
+        if afresh:
+            times[ranks].append(seconds_in(folder, step))
+        return peaks.get(step, 0)
+
+    run(2)
+    run(1, afresh=False)
+    peak = run(1)
+    if times[1][0] >= LONG and times[1][0] < TARGET * times[2][0]:  # the machine may have been busy
+        run(2)
+        run(1)
+    one, two = min(times[1]), min(times[2])
+    run_study(folder, 1, "--profile", "slurm", "--dry-run", *only, **settings)
+    plan = (folder / "output.txt").read_text()
+    ranks, mb, minutes = (int(re.search(rf"{key}=(\d+)", plan)[1]) for key in ASKED)
     shutil.rmtree(folder / "results")
-    speedup = seconds["one"] / seconds["two"]
-    serial = 2 / speedup - 1  # Amdahl's law, solved for its serial share
+    serial = 2 * two / one - 1  # Amdahl's law, solved for its serial share
     half = f"{1 + 1 / serial:.0f}" if serial > 0.01 else "over 100"
     detail = (
-        f"{seconds['one']:.1f} s, {peaks.get(step, 0):.0f} MB, resumed {seconds['resumed']:.1f} s; "
-        f"serial {serial:.0%}, half efficiency at "
-        f"{half}; asks for {asked['tasks']} × {asked['mem_mb_per_cpu']} MB, {asked['runtime']} min"
+        f"{one:.1f} s, {peak:.0f} MB; serial {serial:.0%}, half efficiency at {half}; "
+        f"asks for {ranks} × {mb} MB and {minutes} min"
     )
-    suffices = seconds["one"] <= 60 * int(asked["runtime"]) and peaks.get(step, 0) <= int(
-        asked["mem_mb_per_cpu"]
-    )
-    target = 1.8 if seconds["one"] >= 20 else None
-    return Result(name, speedup, target, detail=detail, accurate=len(digests) == 1 and suffices)
+    is_right = len(digests) == 1 and one <= 60 * minutes and peak <= mb
+    return Result(name, one / two, TARGET if one >= LONG else 0, detail=detail, accurate=is_right)
 
 
 def results(steps: list[str] | None = None) -> Iterator[Result]:

@@ -27,8 +27,7 @@ ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_
 # glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
 # Arrow's own allocator reserves 1 GB of addresses, which counts against `ulimit -v`.
 KEEP_MEMORY = (
-    "ARROW_DEFAULT_MEMORY_POOL=system"
-    " MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=134217728"
+    "ARROW_DEFAULT_MEMORY_POOL=system MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1073741824"
 )
 
 

@@ -12,6 +12,7 @@ from stochflow.runtime import checkpoints
 from stochflow.runtime.checkpoints import Checkpoints
 from stochflow.runtime.packing import pack, unpack
 from stochflow.runtime.step import Step
+from stochflow.surrogate.methods.pade import Orders
 
 ARRAYS = arrays.arrays(arrays.scalar_dtypes(), arrays.array_shapes(min_dims=0, min_side=0))
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | ARRAYS
@@ -22,6 +23,7 @@ RESULTS = st.recursive(
         | st.tuples(part, part)
         | st.dictionaries(st.text() | st.integers(), part, max_size=3)
         | st.builds(Apparent, part, part)
+        | st.builds(Orders, part, part, part)
     ),
     max_leaves=8,
 )

@@ -10,13 +10,21 @@ import numpy as np
 from numpy.lib.format import read_array, write_array
 
 
+def _is_record(kind: Any) -> bool:
+    return isinstance(kind, type) and (is_dataclass(kind) or hasattr(kind, "_fields"))
+
+
 def _described(part: Any, arrays: list[Any]) -> Any:
     """As JSON holds it, with its arrays put on the list."""
     if isinstance(part, np.ndarray | np.generic):
         arrays.append(np.asarray(part))
         return {"array" if isinstance(part, np.ndarray) else "scalar": None}
-    if is_dataclass(part):
-        values = [getattr(part, field.name) for field in fields(part)]
+    if _is_record(type(part)):
+        values = (
+            list(part)
+            if isinstance(part, tuple)
+            else [getattr(part, each.name) for each in fields(part)]
+        )
         return {f"{type(part).__module__}:{type(part).__name__}": _described(values, arrays)}
     if isinstance(part, tuple | dict):
         items = part.items() if isinstance(part, dict) else part
@@ -52,7 +60,7 @@ def unpack(content: bytes) -> Any:
             return (tuple if name == "tuple" else dict)(built(values))
         module, _, name = name.partition(":")
         kind: Any = getattr(sys.modules[module], name) if module.startswith("stochflow.") else None
-        if not (isinstance(kind, type) and is_dataclass(kind)):
+        if not _is_record(kind):
             raise ValueError(f"{name} is no result of a block")
         return kind(*built(values))
 

@@ -32,6 +32,11 @@ def _attempt(work: Callable[[int], T], block: int) -> T | InputError:
         return error
 
 
+def _owner(block: int) -> int:
+    """The turns rotate, or one rank would get all the long blocks where they alternate."""
+    return (block + block // world.SIZE) % world.SIZE
+
+
 def _next_round(results: list[Any], seconds: float) -> int:
     """Blocks for each rank. Ranks wait for each other after a round, so long ones even out unequal
     blocks, but every rank holds a round's results."""
@@ -46,15 +51,15 @@ def _in_rounds(step: Step, kept: Checkpoints, work: Callable[[int], T], count: i
         print(f"{count} blocks on {size} ranks", file=sys.stderr)
     while blocks := range(first, min(first + size * per_round, count)):
         own, started = [], time.perf_counter()
-        for block in blocks[world.RANK :: size]:
+        for block in (each for each in blocks if _owner(each) == world.RANK):
             own.append(_attempt(work, block))
             if isinstance(own[-1], InputError):
                 break
             if IS_ROOT:
                 tell(block + 1)
         seconds, ranks = time.perf_counter() - started, world.from_all(own)
-        for place in range(len(blocks)):
-            if isinstance(result := ranks[place % size][place // size], InputError):
+        for block in blocks:
+            if isinstance(result := ranks[_owner(block)][(block - first) // size], InputError):
                 raise result
             yield result
         if (first := blocks.stop) < count and size > 1:

@@ -66,7 +66,7 @@ def write_matrix(path: Path, names: Sequence[str], values: Array, **notes: Any) 
 
 def parts(path: Path) -> list[Path]:
     """A table is one file or, when ranks wrote it, a folder of them."""
-    return sorted(path.glob("*.parquet")) if path.is_dir() else [path]
+    return sorted(path.glob("*.parquet"), key=str) if path.is_dir() else [path]
 
 
 def _metadata(path: Path) -> Any:
@@ -102,37 +102,47 @@ def read_rows(path: Path) -> list[dict[str, Any]]:
     return list(_read(path).to_pylist())
 
 
-def read_matrix(path: Path, most_rows: int | None = None) -> Array:
-    """The first rows of a table of floats."""
-    counts = [pq.read_metadata(part).num_rows for part in parts(path)]
-    values = np.empty((min(sum(counts), most_rows or sum(counts)), len(read_names(path))))
-    start = 0
-    for part in parts(path):
-        if start >= len(values):
-            break
-        for batch in _read(part).slice(0, len(values) - start).to_batches(4096):
-            values[start : start + len(batch)] = batch.to_tensor(row_major=False).to_numpy()
-            start += len(batch)
+def _count_rows(file: Path) -> int:
+    return int(pq.read_metadata(file).num_rows)
+
+
+def _as_matrix(table: Any) -> Array:
+    values, start = np.empty(table.shape), 0
+    for batch in table.to_batches(4096):
+        values[start : start + len(batch)] = batch.to_tensor(row_major=False).to_numpy()
+        start += len(batch)
     return values
 
 
+def read_matrix(path: Path, most_rows: int | None = None) -> Array:
+    """The first rows of a table of floats."""
+    if not path.is_dir():
+        return _as_matrix(_read(path).slice(0, most_rows))
+    rows = MatrixRows(path)
+    return rows.between(0, min(len(rows), most_rows or len(rows)))
+
+
 class MatrixRows:
-    """Ranges of rows from a table of floats, with one of its parts in memory at a time."""
+    """Ranges of rows from a table of samples, with one of its parts in memory at a time.
+
+    Its parts are blocks, so all but the last have the same length.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.names, self.parts = read_names(path), parts(path)
-        self.edges = np.cumsum([0, *(pq.read_metadata(part).num_rows for part in self.parts)])
+        self.parts = parts(path)
+        self.names, self.size = read_names(self.parts[0]), max(_count_rows(self.parts[0]), 1)
+        self.count = self.size * (len(self.parts) - 1) + _count_rows(self.parts[-1])
         self._read = lru_cache(1)(read_matrix)
 
     def __len__(self) -> int:
-        return int(self.edges[-1])
+        return self.count
 
     def between(self, start: int, stop: int) -> Array:
-        first, last = np.searchsorted(self.edges, [start, stop - 1], "right") - 1
-        pieces = zip(self.parts[first : last + 1], self.edges[first:], strict=False)
-        return np.vstack(
-            [self._read(part)[max(start - edge, 0) : stop - edge] for part, edge in pieces]
-        )
+        values = np.empty((stop - start, len(self.names)))
+        for edge in range(start - start % self.size, stop, self.size):
+            own = self._read(self.parts[edge // self.size])[max(start - edge, 0) : stop - edge]
+            values[max(edge - start, 0) :][: len(own)] = own
+        return values
 
 
 def _leaves(value: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
