@@ -35,7 +35,7 @@ class Result:
         target = " ".join(
             f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None
         )
-        verdict = ("ok" if self.met else "MISSED") if target else ""
+        verdict = ("ok" if self.met else "MISSED") if target or not self.met else ""
         return f"{self.name:58} {self.value:9.4g}  {target:12} {verdict:6} {self.detail}"
 
 

@@ -40,6 +40,7 @@ def line(a, b, x):
     return burn(WORK) + a + b * x
 """
 TARGET, LONG = 1.8, 20  # the target holds from so many seconds
+MOST_TRIES = 3  # a virtual machine's first use of its memory can take longer than the step
 ASKED = "tasks", "mem_mb_per_cpu", "runtime"
 UNIT = {"uniform": [0, 1]}
 TWO = {"a": UNIT, "b": {"uniform": [0.5, 1.5]}}
@@ -136,7 +137,7 @@ def compare(folder: Path, name: str, settings: dict) -> Result:
     """Also checks that the tables are the same, from kept blocks too, and that the request that a
     cluster would get suffices."""
     step, digests, times = name.partition(",")[0], set(), {1: [], 2: []}
-    only = "--forcerun", step, "--until", step
+    only = "--forcerun", step, "--until", step, "--no-hooks"  # which would clear the kept blocks
 
     def run(ranks: int, afresh: bool = True) -> float:
         if afresh:
@@ -150,7 +151,7 @@ def compare(folder: Path, name: str, settings: dict) -> Result:
     run(2)
     run(1, afresh=False)
     peak = run(1)
-    if times[1][0] >= LONG and times[1][0] < TARGET * times[2][0]:  # the machine may have been busy
+    while min(times[1]) < TARGET * min(times[2]) and len(times[1]) < MOST_TRIES:
         run(2)
         run(1)
     one, two = min(times[1]), min(times[2])
@@ -165,7 +166,9 @@ def compare(folder: Path, name: str, settings: dict) -> Result:
         f"asks for {ranks} × {mb} MB and {minutes} min"
     )
     is_right = len(digests) == 1 and one <= 60 * minutes and peak <= mb
-    return Result(name, one / two, TARGET if one >= LONG else 0, detail=detail, accurate=is_right)
+    return Result(
+        name, one / two, TARGET if one >= LONG else None, detail=detail, accurate=is_right
+    )
 
 
 def results(steps: list[str] | None = None) -> Iterator[Result]:

@@ -1,5 +1,6 @@
 """From a step's cost to the ranks, memory and time that its job asks a scheduler for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
@@ -13,14 +14,21 @@ TIME_GROWTH, MEMORY_GROWTH = 4, 2
 
 
 @dataclass(frozen=True)
+class Node:
+    cores: float = inf
+    mb: float = inf
+
+
+@dataclass(frozen=True)
 class Limits:
     """Of a partition. SLURM leaves a job that asks for more waiting for ever."""
 
-    cores: float = inf
-    nodes: int = 1
+    nodes: Sequence[Node] = (Node(),)
     minutes: float = inf
-    mb: float = inf
-    """Of a node."""
+
+    def most_ranks(self, cores: int, mb: int) -> int:
+        fits = (min(node.cores / cores, node.mb / mb, 1e9) for node in self.nodes)
+        return sum(map(int, fits))
 
 
 @dataclass(frozen=True)
@@ -42,20 +50,18 @@ def ranks_within(cores: float, cost: Cost, wishes: Resources) -> int:
     return max(int(min(cores / cost.cores, ceil(cost.blocks), wishes.ranks or inf)), 1)
 
 
-def ranks_in_queue(cost: Cost, wishes: Resources, limits: Limits) -> int:
-    wanted = wishes.ranks or min(ceil(cost.seconds / SECONDS_PER_RANK), MOST_RANKS)
-    return ranks_within(min(wanted * cost.cores, limits.cores), cost, wishes)
-
-
-def request(cost: Cost, wishes: Resources, limits: Limits, ranks: int, attempt: int) -> Request:
-    """An estimate stays within the limits, and so does a retry. The user's first try is as told."""
-    mb = (wishes.mem_mb or LEAST_MB + cost.mb) / cost.cores
+def request(
+    cost: Cost, wishes: Resources, limits: Limits, attempt: int, ranks: int | None = None
+) -> Request:
+    """Estimates and retries stay within the limits, on fewer ranks if need be. The user's own
+    memory and time are asked for as they are."""
+    mb = (wishes.mem_mb or LEAST_MB + cost.mb) * MEMORY_GROWTH ** (attempt - 1)
+    largest = max(node.mb for node in limits.nodes)
+    mb_per_core = max(int(min(mb, max(largest, wishes.mem_mb or 0)) / cost.cores), 1)
+    if not ranks:
+        wanted = wishes.ranks or min(ceil(cost.seconds / SECONDS_PER_RANK), MOST_RANKS)
+        room = limits.most_ranks(cost.cores, cost.cores * mb_per_core)
+        ranks = ranks_within(min(wanted, room) * cost.cores, cost, wishes)
     minutes = wishes.runtime or max(TIME_MARGIN * cost.seconds / ranks / 60, LEAST_MINUTES)
-    cores_per_node = ceil(ranks / limits.nodes) * cost.cores
-    most_mb = max(limits.mb / cores_per_node, mb if wishes.mem_mb else 0)
-    return Request(
-        ranks,
-        cost.cores,
-        int(min(mb * MEMORY_GROWTH ** (attempt - 1), most_mb)),
-        ceil(min(minutes * TIME_GROWTH ** (attempt - 1), max(limits.minutes, wishes.runtime or 0))),
-    )
+    minutes = min(minutes * TIME_GROWTH ** (attempt - 1), max(limits.minutes, wishes.runtime or 0))
+    return Request(ranks, cost.cores, mb_per_core, ceil(minutes))

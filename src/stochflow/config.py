@@ -26,6 +26,7 @@ from stochflow.surrogate.settings import SurrogateStudy
 
 LONGEST_SETTINGS = 120_000  # Linux passes no argument of over 128 kB to a job
 LONGEST_FOLDER_NAME = 255  # in bytes
+OUTPUTS = re.compile(r"\..*|.*\.parquet|figures|logs|model|summary\.json|report\.html")
 
 
 def _kind(study: Any) -> str | None:
@@ -124,7 +125,8 @@ def _conflicts(config: Config, name: str, names: list[str]) -> Iterator[str]:
     if (first := next(each for each in names if _as_on_disk(each) == _as_on_disk(name))) != name:
         yield f" would share the folder of '{first}' on a disk that ignores letter case; rename it"
     for path in study.user_files:
-        if path.suffix == ".parquet" and path.resolve().parent == folder:
+        is_within = path.resolve().is_relative_to(folder)
+        if is_within and OUTPUTS.fullmatch(path.resolve().relative_to(folder).parts[0]):
             yield f" may overwrite its input {path}; move the file"
     if len(json.dumps(study.model_dump(mode="json"))) > LONGEST_SETTINGS:
         yield (

@@ -1,10 +1,13 @@
 """Starting Snakemake on a user's config."""
 
 import re
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
+from stochflow import slurm
 from stochflow.config import read_config, validate_config
+from stochflow.errors import InputError
 from stochflow.planning import SNAKEFILE
 
 SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
@@ -29,7 +32,10 @@ def _with_profile(flags: list[str]) -> list[str]:
 
 
 def run(file: Path, flags: list[str]) -> None:
-    validate_config(read_config(file))
+    config = validate_config(read_config(file))
+    if "--unlock" in flags and slurm.is_present():  # the user says that their Snakemake is gone
+        with suppress(InputError):
+            slurm.cancel_jobs(config.studies)
     from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
 
     defaults, flags = ["--keep-going", "--rerun-incomplete"], _with_profile(flags)

@@ -75,6 +75,13 @@ def test_blocks_of_another_job_are_dropped(step, change):
     assert len(list(step.cache.rglob("*.results"))) == 1
 
 
+def test_a_setting_that_a_script_takes_out_still_counts(step):
+    for order in 2, 3:
+        own = replace(step, settings={"order": order})
+        own.settings.pop("order")
+        assert worked(own) == [0, 1, 2, 3]
+
+
 def test_blocks_of_other_inputs_are_dropped(step):
     worked(step)
     step.inputs["model"].write_text("b")

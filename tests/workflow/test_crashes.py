@@ -3,11 +3,15 @@
 import json
 import re
 import shutil
+import socket
 import sys
+from pathlib import Path
 
 import pandas as pd
 import psutil
 import pytest
+
+from stochflow.recovery import recover
 
 STUDY = {"data": {"simulate": "lognormal_field", "rows": 200}, "density": "marginals"}
 SAMPLES = "--cores", 2, "--", "results/study/samples.parquet"
@@ -98,6 +102,20 @@ def test_a_killed_snakemake_whose_job_lives_on(hindered, finished):
     assert all(rank.is_running() for rank in ranks)
     complete(hindered, finished)
     assert not any(rank.is_running() and rank.status() != "zombie" for rank in ranks)
+
+
+def test_a_lock_is_kept_unless_its_owner_is_known_to_be_dead(tmp_path):
+    state, folder = tmp_path / ".snakemake", Path("results/study")
+    (records := state / "stochflow" / "runs").mkdir(parents=True)
+    (state / "locks").mkdir()
+    for host, is_kept in (None, True), ("elsewhere", True), (socket.gethostname(), False):
+        for record in records.iterdir():
+            record.unlink()
+        if host:
+            (records / "old.json").write_text(json.dumps([host, [str(folder)], False]))
+        (lock := state / "locks" / "0.output.lock").write_text("results/study/samples.parquet\n")
+        recover(state, [folder], may_queue=False)
+        assert lock.exists() == is_kept
 
 
 def test_a_failed_write(hindered, finished):

@@ -39,7 +39,11 @@ CONFIG = load_config()
 STUDIES = CONFIG.studies
 RESULTS = CONFIG.results_dir.as_posix()
 if workflow.is_main_process and not workflow.output_settings.dryrun:
-    recover(Path(".snakemake"), [CONFIG.results_dir / name for name in STUDIES])
+    try:
+        folders = [CONFIG.results_dir / name for name in STUDIES]
+        recover(Path(".snakemake"), folders, may_queue=bool(workflow.resource_settings.nodes))
+    except InputError as error:
+        stop(error)
 
 
 def studies_of(kind):

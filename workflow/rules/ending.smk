@@ -6,6 +6,7 @@ from contextlib import suppress
 from stochflow import failures, slurm
 from stochflow.runtime.files import remove
 from stochflow.runtime.models.trail import TRAILS
+from stochflow.runtime.signs import PASSING
 
 STARTED = time.time()
 
@@ -20,9 +21,11 @@ def begin():
 
 
 def finish():
-    """Remove tables that an earlier config asked for, which would pass for current ones."""
+    """Remove what has served, and an earlier config's tables, which would pass for current ones."""
     for name in STUDIES:
-        remove(CONFIG.results_dir / name / ".cache" / TRAILS)
+        cache = CONFIG.results_dir / name / ".cache"
+        for leftover in [cache / TRAILS, *cache.glob(f"blocks/*/*/*{PASSING}")]:
+            remove(leftover)
         for table in unwanted_tables(name):
             remove(Path(table))
         page = CONFIG.results_dir / name / "report.html"

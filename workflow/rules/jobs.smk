@@ -52,11 +52,18 @@ def mpi_launcher():
 
 
 def limits():
-    if not (is_on_cluster() and slurm.is_present()):
+    if workflow.remote_exec or not (is_on_cluster() and slurm.is_present()):
         return cluster.Limits()
     defaults = workflow.resource_settings.default_resources
     partition = defaults.get("slurm_partition").raw if defaults else None
     return slurm.limits(partition and str(partition).strip("'\""))
+
+
+def with_draws(study):
+    """A propagation takes all of its source's samples, unless it says otherwise."""
+    if (source := getattr(study, "inputs", None)) and not study.draws:
+        return study.model_copy(update={"draws": with_draws(STUDIES[source]).draws})
+    return study
 
 
 def size_mb(paths):
@@ -74,7 +81,9 @@ def is_short(cost):
     """Whether a rule's jobs skip the queue. Snakemake decides that per rule, before any has run."""
     if cost not in SHORT:
         SHORT[cost] = all(
-            cluster.is_short(cost(study, UNPACKED * size_mb(study.user_files)), study.resources)
+            cluster.is_short(
+                cost(with_draws(study), UNPACKED * size_mb(study.user_files)), study.resources
+            )
             for study in STUDIES.values()
             if cost.__module__ == f"stochflow.{study.kind}.costs"
         )
@@ -86,7 +95,7 @@ def threads_for(cost):
 
     def count(wildcards, input):
         study = settings(wildcards)
-        estimate = cost(study, size_mb(input))
+        estimate = cost(with_draws(study), size_mb(input))
         cores = 1 if is_on_cluster() else workflow.resource_settings.cores or 1  # none for --dag
         return estimate.cores * cluster.ranks_within(cores, estimate, study.resources)
 
@@ -96,12 +105,14 @@ def threads_for(cost):
 def resources_for(cost):
     def request(wildcards, input, threads, attempt):
         study = settings(wildcards)
-        estimate = cost(study, size_mb(input))
-        if is_on_cluster() and not SHORT.get(cost):
-            ranks = cluster.ranks_in_queue(estimate, study.resources, limits())
+        estimate = cost(with_draws(study), size_mb(input))
+        if workflow.remote_exec:
+            ranks = slurm.granted_ranks()  # the partition may have changed since it was submitted
+        elif is_on_cluster() and not SHORT.get(cost):
+            ranks = None
         else:
             ranks = max(threads // estimate.cores, 1)
-        return cluster.request(estimate, study.resources, limits(), ranks, attempt)
+        return cluster.request(estimate, study.resources, limits(), attempt, ranks)
 
     def asked(amount):
         return lambda wildcards, input, threads, attempt: amount(

@@ -7,7 +7,7 @@ from stochflow.runtime.costs import Cost, model_runs
 
 
 def sampling(study: CalibrationStudy, mb: float) -> Cost:
-    cost = model_runs(study, study.model, study.most_runs // 4)
+    cost = model_runs(study, study.model, study.most_runs // 20)
     return replace(cost, blocks=16 if study.is_cheap else 256)
 
 

@@ -1,6 +1,7 @@
 """From a study's settings to its ranking."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -146,7 +147,7 @@ class Chooser:
         model = self.models[key]
         count = VECTORIZED_RUNS if model.runner.vectorized else 4
         points = draw(self.unknowns.prior, count, self.step.rng(3))
-        (seconds,) = self._share(lambda _: model.seconds_per_run(points), 1)
+        seconds = world.broadcast(model.seconds_per_run(points))
         if (hours := seconds * DIRECT_RUNS / 3600 / world.SIZE) > MOST_HOURS:
             raise ConvergenceError(
                 f"no polynomial matches `{key}` after {runs:,} runs, and simulating without one "
@@ -185,7 +186,9 @@ class Chooser:
                 model.runs = runs
             return result, made
 
-        for result, made in parallel.share(self.step, counted, count):
+        # A run cache's name stands for all that decides a model, the modules that it imports too.
+        code = "".join([self.step.code, *(each.runner.cache.name for each in models)])
+        for result, made in parallel.share(replace(self.step, code=code), counted, count):
             for model, runs in zip(models, made, strict=True):
                 model.runs += runs
             yield result

@@ -4,6 +4,7 @@ from stochflow.homogenization.settings import HomogenizationStudy
 from stochflow.runtime.costs import Cost
 
 BYTES_PER_PIXEL = 700
+FLAT = {".png", ".jpg", ".jpeg", ".bmp"}
 
 
 def reading(study: HomogenizationStudy, mb: float) -> Cost:
@@ -17,7 +18,11 @@ def solving(study: HomogenizationStudy, mb: float) -> Cost:
     images = (
         study.inclusions.count if study.inclusions else 1 if study.stack else len(study.pictures)
     )
-    at_once = min(pixels / images, study.window**3 if study.window else pixels)
+    at_once = pixels / images
+    if study.window:  # a cube past the limit on a specimen can only be meant as a square
+        suffixes = {path.suffix.lower() for path in study.pictures}
+        is_flat = study.window > 342 or (suffixes and suffixes <= FLAT)
+        at_once = min(at_once, study.window ** (2 if is_flat and not study.stack else 3))
     return Cost(1e-5 * pixels, BYTES_PER_PIXEL * at_once / 1e6, blocks=6 + pixels / 2**17)
 
 

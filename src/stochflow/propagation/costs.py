@@ -13,4 +13,5 @@ def expanding(study: PropagationStudy, mb: float) -> Cost:
 
 
 def summarizing(study: PropagationStudy, mb: float) -> Cost:
-    return Cost(3e-6 * study.own_draws, 300, blocks=study.own_draws // 500_000 + 1)
+    per_draw = 5e-7 + 2e-3 * min(mb, 0.3)  # the inputs grow with the number of outputs
+    return Cost(per_draw * study.own_draws, 300, blocks=study.own_draws // 500_000 + 1)

@@ -17,14 +17,17 @@ from uuid import uuid4
 
 import numpy as np
 
+from stochflow.runtime import world
 from stochflow.runtime.files import fingerprint, link
 from stochflow.runtime.packing import pack, size, unpack
+from stochflow.runtime.signs import PASSING
 from stochflow.runtime.step import Step
 
 T = TypeVar("T")
 HEAD = struct.Struct("<qq")
 QUICK_SECONDS = 1.0  # a step keeps nothing until it has run this long
 BYTES_PER_SECOND = 20e6  # a result that is made faster is not worth its disk
+SHARE_OF_FREE_DISK = 0.2
 
 
 def _identity(path: Path) -> object:
@@ -51,12 +54,14 @@ class Checkpoints:
             [_identity(each) for each in (paths if isinstance(paths, list) else [paths])]
             for paths in step.inputs.values()
         ]
-        settings = {key: step.settings[key] for key in step.settings if key not in self.regardless}
+        given = json.loads(step.given)
+        settings = {key: given[key] for key in given if key not in self.regardless}
         causes = [step.study, step.seed, step.code, np.__version__, settings, inputs]
         key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
         for outdated in set(self.home.glob("*")) - {self.home / key}:
             shutil.rmtree(outdated, ignore_errors=True)  # other ranks do the same
-        (folder := self.home / key / str(self.call)).mkdir(parents=True, exist_ok=True)
+        name = f"{self.call}{PASSING * (not self.regardless)}"
+        (folder := self.home / key / name).mkdir(parents=True, exist_ok=True)
         return folder
 
     @cached_property
@@ -87,10 +92,15 @@ class Checkpoints:
         result = work(block)
         worth = BYTES_PER_SECOND * (time.monotonic() - started)
         if self._is_wanted(block) and size(result) <= worth:
-            content = pack(result)
-            with (self.folder / f"{self.own}.results").open("ab") as file:
-                file.write(HEAD.pack(block, len(content)) + content)
+            self._append(block, pack(result))
         return result
+
+    def _append(self, block: int, content: bytes) -> None:
+        """The room is needed for the tables first."""
+        with (self.folder / f"{self.own}.results").open("ab") as file:
+            room = SHARE_OF_FREE_DISK * shutil.disk_usage(self.folder).free / world.SIZE
+            if file.tell() + len(content) < room:
+                file.write(HEAD.pack(block, len(content)) + content)
 
     def part(self, block: int, path: Path, write: Callable[[Path, int], None]) -> None:
         if block != self.last and self.has_earlier and (kept := self.folder / path.name).exists():

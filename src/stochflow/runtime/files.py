@@ -49,5 +49,8 @@ def write_text(path: Path, text: str) -> None:
 
 
 def fingerprint(path: Path) -> str:
+    if path.is_dir():
+        parts = sorted(path.rglob("*.parquet"))
+        return hashlib.sha256("".join(map(fingerprint, parts)).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -106,6 +106,8 @@ def write_parts(
         world.meet()
         for _ in _in_rounds(step, kept, write_part, count):
             pass
+        if IS_ROOT and len(list(partial(folder).glob("part-*"))) != count:
+            raise InputError(f"another job is writing {folder}; end it, and run again")
 
 
 _tickets = cache(Tickets)

@@ -56,7 +56,9 @@ def expanded(path: Path) -> Path:
 
 
 def existing_file(path: Path) -> Path:
-    if not os.path.isfile(path := expanded(path)):  # noqa: PTH113  a long name would raise
+    # pathlib would raise for a long name. A Parquet table may be a folder of parts.
+    is_there = os.path.exists if path.suffix == ".parquet" else os.path.isfile
+    if not is_there(path := expanded(path)):
         remedy = f"give its path from {Path.cwd()}, or in full"
         with suppress(OSError):
             if meant := closest(path.name, (each.name for each in path.parent.glob("*.*")), 0.8):

@@ -36,6 +36,11 @@ class Step:
     code: str = ""
     """A fingerprint of the script and all that it imports."""
     started: float = field(default_factory=time.monotonic)
+    given: str = field(init=False)
+    """The settings as JSON, before a script has taken any out."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "given", json.dumps(self.settings))
 
     @classmethod
     def from_command(cls) -> Self:

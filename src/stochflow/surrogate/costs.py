@@ -16,4 +16,4 @@ def reading(study: SurrogateStudy, mb: float) -> Cost:
 
 
 def fitting(study: SurrogateStudy, mb: float) -> Cost:
-    return Cost(5 + 1000 * mb, 1000, blocks=64)
+    return Cost(5 + 100 * mb, 1000, blocks=64)
