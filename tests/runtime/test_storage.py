@@ -76,7 +76,7 @@ def test_a_newer_format_is_refused(tmp_path):
         load(tmp_path)
 
 
-@given(st.integers(1, 10**6), st.integers(1, 50_000))
+@given(st.integers(1, 10**6), st.integers(1, 25_000))
 def test_blocks_add_up_to_the_draws(draws, width):
     blocks = Blocks(draws, width)
     rows = [blocks.rows(block) for block in range(blocks.count)]

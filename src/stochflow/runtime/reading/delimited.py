@@ -1,5 +1,6 @@
 """The rows of a text table as Arrow columns."""
 
+import re
 from typing import Any
 
 import pyarrow as pa
@@ -9,9 +10,10 @@ import pyarrow.csv
 from stochflow.errors import InputError
 from stochflow.runtime.reading.cells import MISSING
 from stochflow.runtime.reading.layout import Layout
-from stochflow.runtime.reading.lines import Lines
+from stochflow.runtime.reading.lines import Lines, arrow_bytes
 
 ABSENT = [*MISSING, *map(str.upper, MISSING), "NaN"]
+RAGGED = re.compile(r"Row #(\d+): Expected")
 FEWEST_BYTES_PER_BLOCK, ROWS_PER_BLOCK = 1 << 20, 1000
 
 
@@ -34,16 +36,11 @@ def as_written(layout: Layout, column: int) -> Any:
 
 
 def _parse(layout: Layout, options: Any, use_threads: bool = True) -> Any:
-    def refuse(row: Any) -> str:
-        ragged.append(row.number)
-        return "error"
-
-    ragged: list[int | None] = []
     rows = _single_spaced(layout.rows) if layout.separator == " " else layout.rows
     longest = int((rows.offsets[1:] - rows.offsets[:-1]).max())
     try:
         table = pyarrow.csv.read_csv(
-            rows.content if len(rows) > 1 else pa.py_buffer(f"{rows[0]}\n".encode()),
+            rows.content if len(rows) > 1 else arrow_bytes(f"{rows[0]}\n"),
             pyarrow.csv.ReadOptions(
                 column_names=list(map(str, range(len(layout.names)))),
                 use_threads=use_threads,
@@ -52,18 +49,17 @@ def _parse(layout: Layout, options: Any, use_threads: bool = True) -> Any:
             pyarrow.csv.ParseOptions(
                 delimiter=layout.separator,
                 newlines_in_values=rows.numbers[-1] - rows.numbers[0] >= len(rows),
-                invalid_row_handler=refuse,
             ),
             options,
         )
-    except pa.ArrowInvalid:
-        if not ragged:
-            raise
-        if ragged[0] is None:  # threads do not count rows
+    except pa.ArrowInvalid as error:
+        if use_threads:  # they do not count rows
             return _parse(layout, options, use_threads=False)
+        if not (ragged := RAGGED.search(str(error))):
+            raise
         raise InputError(
-            f"line {rows.numbers[ragged[0] - 1]} does not have the {len(layout.names)} fields of "
-            "the other lines; complete or delete it"
+            f"line {rows.numbers[int(ragged[1]) - 1]} does not have the {len(layout.names)} fields "
+            "of the other lines; complete or delete it"
         ) from None
     if len(table) != len(rows):
         is_open = pc.count_substring(rows.text, '"').to_numpy() % 2

@@ -90,6 +90,12 @@ def _unpacked_size(path: Path, packing: str) -> int:
     return size
 
 
+def arrow_bytes(text: str) -> Any:
+    """In Arrow's own memory. Its threads may let go of a Python object as the interpreter exits,
+    which aborts the process, so the parser is handed none."""
+    return pa.scalar(text, pa.large_string()).as_buffer()
+
+
 def _as_utf8(content: Any, encoding: str | None) -> Any:
     if not encoding and _is_utf8(content):
         return content
@@ -98,7 +104,7 @@ def _as_utf8(content: Any, encoding: str | None) -> Any:
     encodings = [encoding] if encoding else ["utf_16", "cp1252"]
     if (text := from_bytes(bytes(content), cp_isolation=encodings, threshold=99).best()) is None:
         raise InputError(f"{NOT_TEXT}, or give its `encoding`")
-    return pa.py_buffer(str(text).encode())
+    return arrow_bytes(str(text))
 
 
 def _is_utf8(content: Any) -> bool:

@@ -6,14 +6,13 @@ import re
 import zipfile
 from pathlib import Path
 
-import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from stochflow.errors import InputError
 from stochflow.runtime.reading import limits
 from stochflow.runtime.reading.cells import NUMBER
 from stochflow.runtime.reading.layout import MOST_EXAMINED
-from stochflow.runtime.reading.lines import Lines, split_lines
+from stochflow.runtime.reading.lines import Lines, arrow_bytes, split_lines
 from stochflow.runtime.reading.names import find_name
 from stochflow.runtime.reading.settings import TableFormat
 
@@ -40,7 +39,7 @@ def sheet_lines(path: Path, form: TableFormat) -> Lines:
     csv.writer(text, delimiter="\t").writerows(
         [_text(cell, decimal) for cell in row] for row in rows
     )
-    return split_lines(pa.py_buffer(text.getvalue().encode()))
+    return split_lines(arrow_bytes(text.getvalue()))
 
 
 def _check_spans(path: Path) -> None:
