@@ -115,13 +115,13 @@ def against_openturns() -> Iterator[Result]:
     )
 
 
-def study(model: str, cores: int, **keys) -> tuple[float, dict[str, float]]:
+def study(model: str, **keys) -> tuple[float, dict[str, float]]:
     """Seconds in the step that runs the model, and each step's peak memory."""
     with tempfile.TemporaryDirectory() as name:
         (Path(name) / "models.py").write_text(MODELS)
         _, peaks = run_study(
             Path(name),
-            cores,
+            1,
             kind="propagation",
             model=f"models.py:{model}",
             parameters=LAWS,
@@ -132,7 +132,7 @@ def study(model: str, cores: int, **keys) -> tuple[float, dict[str, float]]:
 
 
 def through_the_command_line() -> Iterator[Result]:
-    (_, fewer), (seconds, more) = (study("quick", 1, draws=draws) for draws in (10**6, 10**7))
+    (_, fewer), (seconds, more) = (study("quick", draws=draws) for draws in (10**6, 10**7))
     detail = ", ".join(
         f"{step} {fewer[step]:.0f} → {more[step]:.0f} MB" for step in fewer if step in more
     )
@@ -141,7 +141,7 @@ def through_the_command_line() -> Iterator[Result]:
     yield Result("Microseconds a run, vectorized, kept and written", seconds / 10)
     yield Result(
         "Microseconds a run, one at a time",
-        10 * study("plain", 1, draws=10**5, vectorized=False)[0],
+        10 * study("plain", draws=10**5, vectorized=False)[0],
     )
 
 

@@ -64,12 +64,12 @@ def nonnegative():
     )
 
 
-def estimated(frame, cores=1):
+def estimated(frame):
     """The estimating step's time, and the largest peak memory of any step."""
     with tempfile.TemporaryDirectory() as name:
         frame.to_csv(Path(name) / "signals.csv", index=False)
         settings = {"kind": "deconvolution", "signals": "signals.csv", "population": "wristas"}
-        _, peaks = run_study(Path(name), cores, **settings)
+        _, peaks = run_study(Path(name), 1, **settings)
         seconds = seconds_in(Path(name), "deconvolve_episodes")
     return seconds, max(peaks.values())
 

@@ -123,13 +123,13 @@ def growth(dimension, sides):
     )
 
 
-def through_the_pipeline(image, cores, **settings):
+def through_the_pipeline(image, **settings):
     """The solving step's time, and its peak memory per rank."""
     with tempfile.TemporaryDirectory() as name:
         np.save(Path(name) / "image.npy", image)
         phases = {label: {"E": young, "nu": nu} for label, (young, nu) in enumerate(MATERIALS)}
         settings |= {"kind": "homogenization", "images": "image.npy", "phases": phases}
-        _, peaks = run_study(Path(name), cores, scatter=False, cantilever=False, **settings)
+        _, peaks = run_study(Path(name), 1, scatter=False, cantilever=False, **settings)
         seconds = seconds_in(Path(name), "solve_specimens")
     return seconds, peaks["solve_specimens"]
 
@@ -143,5 +143,5 @@ def results() -> Iterator[Result]:
     yield growth(3, [32, 64, 128])
     yield against_muspectre(99, 3, 2)
     yield Result(
-        "Peak MB of a solve of 99³", through_the_pipeline(specimen(99, 3), 1)[1], at_most=1500
+        "Peak MB of a solve of 99³", through_the_pipeline(specimen(99, 3))[1], at_most=1500
     )
