@@ -152,3 +152,18 @@ def test_a_name_is_drawn_as_it_is():
 def test_no_name_in_a_grid_is_a_formula():
     layout = Layout.of({"parameters": {"=1+1": UNIFORM, "x": UNIFORM, "-a": 2}, "nodes": 2})
     assert layout.header == [" =1+1", "x", " -a"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"replicates": 100_000}, "`replicates`"),
+        ({"interpolate": {f"p{k}": 20 + k / 10 for k in range(300)}}, "`interpolate` to fewer"),
+    ],
+)
+def test_a_wide_fields_oversized_requests_are_refused(tmp_path, keys, words):
+    data = {"simulate": "thermistor_chain", "rows": 12_000}
+    study = {"kind": "field", "data": data, "time": "time", "segment": 250, **keys}
+    (tmp_path / "wide.yaml").write_text(yaml.safe_dump({"studies": {"wide": study}}))
+    (fault,) = check(tmp_path / "wide.yaml")
+    assert words in fault

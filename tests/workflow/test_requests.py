@@ -45,8 +45,9 @@ def test_requests_follow_the_input_and_the_wishes(project):
         "told": simulated | {"resources": {"ranks": 3, "mem_mb": 1234, "runtime": 7}},
     }
     (project.folder / "config.yaml").write_text(yaml.safe_dump({"studies": studies}))
-    (sinfo := project.folder / "sinfo").write_text(f"#!/bin/sh\nprintf '{SINFO}'")
-    sinfo.chmod(0o755)
+    for program, answer in {"sinfo": SINFO, "squeue": ""}.items():  # the plugin looks for both
+        (project.folder / program).write_text(f"#!/bin/sh\nprintf '{answer}'")
+        (project.folder / program).chmod(0o755)
     project.variables = {"PATH": f"{project.folder}:{os.environ['PATH']}"}
     plan = project.run("--profile", "slurm", "--dry-run", "--until", "sample_field")
     jobs = re.findall(r"rule sample_field:.*?field=(\w+).*?resources: (.*?)\n", plan, re.DOTALL)
