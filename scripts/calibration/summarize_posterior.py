@@ -7,12 +7,11 @@ from stochflow.runtime.tables import read_columns, read_notes, read_units, write
 
 def main(step: Step) -> None:
     samples, curves, level = step.inputs["samples"], step.inputs["curves"], step.settings["level"]
+    units = read_units(samples)
     parameters = parameter_table(read_columns(samples), read_notes(samples), level)
-    write_table(step.outputs["parameters"], parameters, unit_of=read_units(samples))
+    write_table(step.outputs["parameters"], parameters, unit_of=units)
     predictions = prediction_table(read_columns(curves), level)
-    write_table(
-        step.outputs["predictions"], predictions, unit_of=read_units(samples), **read_notes(curves)
-    )
+    write_table(step.outputs["predictions"], predictions, unit_of=units, **read_notes(curves))
 
 
 if __name__ == "__main__":

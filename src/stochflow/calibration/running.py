@@ -23,7 +23,8 @@ from stochflow.runtime.models.opening import VALUES_PER_CALL, UserModel
 from stochflow.runtime.models.outputs import Runs, base_name
 from stochflow.runtime.models.runner import Runner
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
-from stochflow.runtime.reading.table import find_name, read_table
+from stochflow.runtime.reading.names import find_name
+from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
 
 SECONDS_PER_RUN, SECONDS_PER_OUTPUT = 1e-3, 1e-6
@@ -86,6 +87,7 @@ class Calibration:
         self.settings = settings = Fitting(
             **{key: step.settings[key] for key in Fitting.model_fields}
         )
+        self.laws = Independent.of(settings.parameters)
         self.table = table = read_table(settings.data, settings)
         self.data = self.model.data(table, list(settings.parameters))
         self.along, specimens = read_specimens(table, settings, self.data)
@@ -106,9 +108,8 @@ class Calibration:
 
     def runner(self, rows: Array | slice = slice(None)) -> Runner:
         """Of the model on some of the table's rows."""
-        laws = Independent.of(self.settings.parameters)
         data = {name: column[rows] for name, column in self.data.items()}
-        return self.model.runner(laws.names, laws.constants, data, allows_nonfinite=True)
+        return self.model.runner(self.laws.names, self.laws.constants, data, allows_nonfinite=True)
 
     def _runner(self, fit: Fit) -> Runner:
         parts = []

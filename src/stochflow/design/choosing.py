@@ -147,7 +147,7 @@ class Chooser:
         model = self.models[key]
         count = VECTORIZED_RUNS if model.runner.vectorized else 4
         points = draw(self.unknowns.prior, count, self.step.rng(3))
-        seconds = world.broadcast(model.seconds_per_run(points))
+        seconds = world.broadcast(model.seconds_per_run(points) if parallel.IS_ROOT else 0)
         if (hours := seconds * DIRECT_RUNS / 3600 / world.SIZE) > MOST_HOURS:
             raise ConvergenceError(
                 f"no polynomial matches `{key}` after {runs:,} runs, and simulating without one "

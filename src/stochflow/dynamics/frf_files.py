@@ -101,7 +101,8 @@ def _uff(path: Path, part: Substructure) -> Iterator[tuple[Dof, Dof, Curve]]:
 
 def _table(path: Path, part: Substructure) -> Iterator[tuple[Dof, Dof, Curve]]:
     """A table of one FRF needs no `response` and `reference`."""
-    from stochflow.runtime.reading.table import find_name, read_table  # slow to import
+    from stochflow.runtime.reading.names import find_name
+    from stochflow.runtime.reading.table import read_table  # slow to import
     from stochflow.runtime.reading.values import numbers
 
     table = read_table(path, part)

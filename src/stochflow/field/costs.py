@@ -8,6 +8,10 @@ def _data(study: FieldStudy, mb: float) -> float:
     return max(mb, 1e-4 * study.data.rows) if isinstance(study.data, Simulation) else mb
 
 
+def _seconds_per_replicate(study: FieldStudy, mb: float) -> float:
+    return 0.05 + 0.05 * _data(study, mb)
+
+
 def fitting(study: FieldStudy, mb: float) -> Cost:
     return Cost(2 + 0.5 * _data(study, mb), 16 * _data(study, mb))
 
@@ -18,7 +22,7 @@ def choosing(study: FieldStudy, mb: float) -> Cost:
 
 def intervals(study: FieldStudy, mb: float) -> Cost:
     replicates = study.replicates if study.intervals == "bootstrap" else 10
-    return Cost(replicates * (0.05 + 0.05 * _data(study, mb)), 16 * mb, blocks=replicates / 10)
+    return Cost(replicates * _seconds_per_replicate(study, mb), 16 * mb, blocks=replicates / 10)
 
 
 def sampling(study: FieldStudy, mb: float) -> Cost:
@@ -26,7 +30,7 @@ def sampling(study: FieldStudy, mb: float) -> Cost:
 
 
 def ensemble(study: FieldStudy, mb: float) -> Cost:
-    fits = study.replicates * (0.05 + 0.05 * _data(study, mb))
+    fits = study.replicates * _seconds_per_replicate(study, mb)
     return Cost(fits + study.draws * (5e-6 + 3e-6 * mb), 16 * mb, blocks=study.replicates)
 
 

@@ -9,7 +9,7 @@ from stochflow.errors import InputError
 from stochflow.field.methods.interpolation import interpolation_weights
 from stochflow.field.settings import Interpolation
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.reading.table import find_name
+from stochflow.runtime.reading.names import find_name
 
 MOST_WEIGHTS = 100_000_000
 # The number that ends a name, before any unit: 0.5 in "wtr_0.5" and in "T 0.5 m".

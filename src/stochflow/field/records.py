@@ -16,7 +16,8 @@ from stochflow.field.settings import Preprocessing
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.reading import labels, values
 from stochflow.runtime.reading.limits import MOST_CELLS
-from stochflow.runtime.reading.table import Table, find_name, read_table
+from stochflow.runtime.reading.names import find_name
+from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.reading.times import Clock, times
 
 MOST_SPARSE = 1000  # cells of a long table's wide form, for each of its rows

@@ -1,6 +1,6 @@
 """What each step takes, roughly."""
 
-from stochflow.homogenization.settings import HomogenizationStudy
+from stochflow.homogenization.settings import Beam, HomogenizationStudy
 from stochflow.runtime.costs import Cost
 
 BYTES_PER_PIXEL = 700
@@ -39,5 +39,5 @@ def slice_sampling(study: HomogenizationStudy, mb: float) -> Cost:
 
 
 def bending(study: HomogenizationStudy, mb: float) -> Cost:
-    draws = min(study.draws, study.cantilever.draws if study.cantilever else 45_000)
+    draws = min(study.draws, (study.cantilever or Beam()).draws)
     return Cost(2e-4 * draws, blocks=1 + draws // 4000)

@@ -22,6 +22,7 @@ from stochflow.runtime.files import fingerprint, link
 from stochflow.runtime.packing import pack, size, unpack
 from stochflow.runtime.signs import PASSING
 from stochflow.runtime.step import Step
+from stochflow.runtime.tables import parts
 
 T = TypeVar("T")
 HEAD = struct.Struct("<qq")
@@ -32,7 +33,7 @@ SHARE_OF_FREE_DISK = 0.2
 
 def _identity(path: Path) -> object:
     if path.is_dir():  # samples, too large to read twice
-        return [(part.name, part.stat().st_mtime_ns) for part in sorted(path.glob("*.parquet"))]
+        return [(part.name, part.stat().st_mtime_ns) for part in parts(path)]
     return fingerprint(path)
 
 

@@ -3,9 +3,8 @@ the step's inputs, samples aside."""
 
 from dataclasses import dataclass
 from math import ceil
-from typing import Protocol
 
-from stochflow.runtime.models.settings import Model
+from stochflow.runtime.models.settings import Model, Running
 
 # Nothing is known of a user's model until it has run.
 SECONDS_PER_CALL = {"program": 30.0, "scalar": 0.01, "vectorized": 2e-5}
@@ -23,18 +22,7 @@ class Cost:
     """Of each rank."""
 
 
-class RunsModel(Protocol):
-    @property
-    def vectorized(self) -> bool: ...
-    @property
-    def batch(self) -> int: ...
-    @property
-    def timeout(self) -> float | None: ...
-    @property
-    def cores_per_run(self) -> int: ...
-
-
-def model_runs(study: RunsModel, model: Model, runs: int) -> Cost:
+def model_runs(study: Running, model: Model, runs: int) -> Cost:
     form = "program" if model.command else "vectorized" if study.vectorized else "scalar"
     batch = study.batch if form == "vectorized" else 1
     # A time-out is usually set well above a run's length.

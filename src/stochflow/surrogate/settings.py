@@ -160,12 +160,6 @@ class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
         return bool(self.model or self.results)
 
     @property
-    def calls(self) -> int:
-        """Of the model, which ranks share."""
-        at_once = self.batch if self.model and not self.model.command and self.vectorized else 1
-        return -(-max(prod(self.shape), self.validation) // at_once)
-
-    @property
     def user_files(self) -> list[Path]:
         return [*self.model_files, *filter(None, [self.data, self.results, self.predict])]
 

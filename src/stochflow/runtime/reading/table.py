@@ -20,8 +20,6 @@ from stochflow.runtime.reading.parquet import read_parquet
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.reading.workbooks import sheet_lines
 
-__all__ = ["Table", "find_name", "read_table"]
-
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET, NETCDF = {".parquet", ".pq", ".parq"}, {".nc", ".nc4", ".cdf", ".netcdf"}
 REPEAT = re.compile(r" \(([2-9]|\d\d+)\)$")
