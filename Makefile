@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC := .uv/bin/uv sync --quiet --frozen --inexact --compile-bytecode --no-python-downloads --python $(PYTHON)
 
-.PHONY: all install test test-slurm lint bench reference
+.PHONY: all install paper test test-slurm lint bench reference
 
 all: install
 	@$(BIN)/stochflow run config/config.yaml
 	@echo "The reports are linked from results/index.html"
 
 install: .venv/installed
+
+paper: install
+	@$(BIN)/stochflow run config/paper.yaml -- $(addprefix results/paper/exhibits/,$(ONLY))
 
 test: lint
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder

@@ -26,6 +26,7 @@ from stochflow.surrogate.settings import SurrogateStudy
 
 LONGEST_SETTINGS = 120_000  # Linux passes no argument of over 128 kB to a job
 LONGEST_FOLDER_NAME = 255  # in bytes
+PAPERS_OUTPUTS = "exhibits", "comparison.html", "comparison.parquet"
 OUTPUTS = re.compile(r"\..*|.*\.parquet|figures|logs|model|summary\.json|report\.html")
 
 
@@ -80,6 +81,11 @@ class Config(Settings):
     results_dir: Annotated[Path, AfterValidator(_results_folder)] = Field(
         Path("results"), validate_default=True, description="Where the studies' folders go."
     )
+    papers: bool = Field(
+        False,
+        description="Also make the published works' figures and tables from the studies, and "
+        "compare them. `config/paper.yaml` has the studies that they need.",
+    )
     studies: dict[
         Annotated[str, AfterValidator(_folder_name)], Annotated[Studies, Discriminator(_kind)]
     ] = Field(min_length=1, description="Each study's settings, under its name.")
@@ -124,6 +130,8 @@ def _conflicts(config: Config, name: str, names: list[str]) -> Iterator[str]:
     study, folder = config.studies[name], (config.results_dir / name).resolve()
     if (first := next(each for each in names if _as_on_disk(each) == _as_on_disk(name))) != name:
         yield f" would share the folder of '{first}' on a disk that ignores letter case; rename it"
+    if config.papers and _as_on_disk(name) in PAPERS_OUTPUTS:
+        yield ": `papers` writes its own results under that name; rename the study"
     for path in study.user_files:
         is_within = path.resolve().is_relative_to(folder)
         if is_within and OUTPUTS.fullmatch(path.resolve().relative_to(folder).parts[0]):

@@ -11,6 +11,7 @@ from stochflow.runtime.files import fingerprint
 
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 OPTIONAL_TABLES = {}
+EXTRA_TARGETS = []
 
 
 def stop(error):
@@ -46,9 +47,13 @@ if workflow.is_main_process and not workflow.output_settings.dryrun:
         stop(error)
 
 
+def any_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
 def studies_of(kind):
     """A pattern for the names of one kind's studies."""
-    return "|".join(re.escape(name) for name in STUDIES if STUDIES[name].kind == kind) or "(?!)"
+    return any_of(name for name in STUDIES if STUDIES[name].kind == kind)
 
 
 def settings(wildcards):

@@ -32,6 +32,8 @@ def finish():
         if page.is_file() and page.with_name("summary.json").is_file():
             passed = json.loads(page.with_name("summary.json").read_text("utf-8"))["passed"]
             print(f"Report: {page}{'' if passed else ' (with failed checks)'}")
+    if CONFIG.papers:
+        announce_comparison()
 
 
 def is_not_explained(record):

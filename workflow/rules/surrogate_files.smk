@@ -7,9 +7,7 @@ stand_in_tables = tables_in(STAND_IN)
 def surrogates_with_model(wanted):
     """A pattern for the names of the studies that run a model, or of the others."""
     names = (name for name, study in STUDIES.items() if study.kind == "surrogate")
-    return (
-        "|".join(re.escape(name) for name in names if bool(STUDIES[name].model) == wanted) or "(?!)"
-    )
+    return any_of(name for name in names if bool(STUDIES[name].model) == wanted)
 
 
 def table_under(key):

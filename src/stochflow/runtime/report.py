@@ -10,9 +10,8 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from stochflow.runtime.files import write_text
+from stochflow.runtime.page import render
 from stochflow.runtime.step import Step
 
 PACKAGES = ("stochflow", "numpy", "scipy", "pandas", "pyarrow", "matplotlib", "mpi4py", "snakemake")
@@ -84,7 +83,8 @@ def write_report(step: Step, report: Report) -> None:
         json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False) + "\n",
     )
     write_text(
-        step.outputs["report"], _page(summary=summary, sections=report.sections, pictures=pictures)
+        step.outputs["report"],
+        render(__file__, summary=summary, sections=report.sections, pictures=pictures),
     )
 
 
@@ -92,17 +92,6 @@ def write_index(path: Path) -> None:
     """List every study in the folder, those of other configs too."""
     files = sorted(path.parent.glob("*/summary.json"))
     summaries = [json.loads(file.read_text(encoding="utf-8")) for file in files]
-    write_text(path, _page(studies=[summary for summary in summaries if "study" in summary]))
-
-
-def _shown(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int) else "–" if value is None else value
-
-
-def _page(**values: Any) -> str:
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["shown"] = _shown
-    template = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(values)
+    write_text(
+        path, render(__file__, studies=[summary for summary in summaries if "study" in summary])
+    )

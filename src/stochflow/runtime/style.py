@@ -1,6 +1,7 @@
 """The one figure style: journal column widths, the Okabe-Ito colours, PDF and PNG."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -64,12 +65,21 @@ def plain_log_ticks(scale: Any) -> None:
     scale.set_minor_formatter(NullFormatter())
 
 
+def applied() -> AbstractContextManager[None]:
+    return mpl.rc_context(STYLE)
+
+
+def save(figure: Figure, png: Path, pdf: Path) -> None:
+    """The same bytes every time."""
+    figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
+    figure.set_layout_engine("none")  # laying out again would double the time
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+
+
 def save_figures(folder: Path, drawings: Mapping[str, Callable[[], Figure | None]]) -> None:
-    """Write each figure as PDF and PNG, the same bytes every time. A drawing may decline."""
-    with atomic(folder) as scratch, mpl.rc_context(STYLE):
+    """Write each figure as PDF and PNG. A drawing may decline."""
+    with atomic(folder) as scratch, applied():
         scratch.mkdir()
         for name, draw in drawings.items():
             if figure := draw():
-                figure.savefig(scratch / f"{name}.png", pil_kwargs={"compress_level": 3})
-                figure.set_layout_engine("none")  # laying out again would double the time
-                figure.savefig(scratch / f"{name}.pdf", metadata={"CreationDate": None})
+                save(figure, scratch / f"{name}.png", scratch / f"{name}.pdf")

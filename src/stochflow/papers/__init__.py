@@ -1,0 +1,1 @@
+"""The published works' figures and tables, made from ordinary studies' stored results."""
