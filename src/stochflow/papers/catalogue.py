@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from stochflow.runtime.settings import Settings
 from stochflow.runtime.yaml_text import read_yaml
@@ -58,11 +58,11 @@ class Exhibit(Settings):
     shows: str
     made_by: str | None = None
     """`module.function` in the work's folder, called with the stored studies and the options."""
-    studies: list[str] = []
-    options: dict[str, Any] = {}
+    studies: list[str] = Field([])
+    options: dict[str, Any] = Field({})
     data: str = ""
     """The work's data, if they are not available and a simulated study stands in for them."""
-    published: list[Published] = []
+    published: list[Published] = Field([])
     incomparable: str = ""
 
     @model_validator(mode="after")
