@@ -11,7 +11,7 @@ from stochflow.calibration.methods.edges import MOST_PILE, pile, tail
 from stochflow.calibration.methods.likelihood import Likelihood
 from stochflow.calibration.methods.prediction import from_grid, quantile_grid
 from stochflow.calibration.methods.series import Series
-from stochflow.calibration.methods.space import Space, latin_hypercube
+from stochflow.calibration.methods.space import Space
 from stochflow.calibration.methods.validation import fold_numbers
 from stochflow.numerics.distributions import Independent, marginal
 
@@ -82,10 +82,6 @@ def test_the_prior_keeps_its_probabilities_in_coordinates(law):
     space = Space.of(Independent.of({"a": law}))
     grid = np.linspace(*space.points(space.prior.quantile(np.array([[0.1], [0.8]]))), 2001)
     assert integrate.simpson(np.exp(space.log_prior(grid)), x=grid[:, 0]) == pytest.approx(0.7)
-
-
-def test_a_latin_hypercube_fills_every_cell(rng):
-    assert (np.sort((50 * latin_hypercube(50, 3, rng)).astype(int).T) == np.arange(50)).all()
 
 
 def test_chains_are_judged_by_their_scatter(rng):

@@ -12,10 +12,10 @@ from stochflow.calibration.methods.problem import (
     Problem,
     barren,
 )
-from stochflow.calibration.methods.space import latin_hypercube
 from stochflow.calibration.methods.weights import Weighted
 from stochflow.errors import ConvergenceError, InputError
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.hypercube import latin_hypercube
 
 RUNS_PER_DRAW, MOST_AT_ONCE = 10, 200_000
 

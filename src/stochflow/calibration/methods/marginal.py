@@ -13,8 +13,8 @@ from stochflow.calibration.methods.chains import Chains, run_until_agreed
 from stochflow.calibration.methods.coverage import REMEDY, covering_all_modes
 from stochflow.calibration.methods.metropolis import chain_count
 from stochflow.calibration.methods.problem import Posterior, Problem, barren
-from stochflow.calibration.methods.space import latin_hypercube
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.hypercube import latin_hypercube
 
 CELLS, MOST_ROWS, MOST_ZOOMS = 30, 10_000, 5
 EVEN_SHARE, PRIOR_SHARE = 0.15, 0.03

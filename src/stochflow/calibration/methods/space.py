@@ -142,9 +142,3 @@ class Space:
         best = min((improved(np.full(self.size, each)) for each in (False, True)), key=entropy)
         axes = [pair[int(k)] for k, *pair in zip(best, self.axes, others, strict=True)]
         return type(self)(self.prior, axes) if best.any() else self
-
-
-def latin_hypercube(count: int, size: int, rng: np.random.Generator) -> Array:
-    """Probabilities, one in each of `count` equal cells of every column."""
-    cells = rng.permuted(np.tile(np.arange(count), (size, 1)), axis=1).T
-    return np.asarray((cells + rng.random((count, size))) / count)

@@ -10,6 +10,7 @@ from scipy import special
 from stochflow.design.methods.cells import partition, root_of
 from stochflow.numerics.arrays import Array, centre, ratio
 from stochflow.numerics.distributions import Independent
+from stochflow.numerics.hypercube import latin_hypercube
 from stochflow.numerics.polynomials import HERMITE
 
 FURTHEST_SCORE = 4.5
@@ -90,8 +91,7 @@ class Given:
         and covariance."""
         shape = count, len(self.law.marginals)
         if stratified:
-            strata = rng.permuted(np.broadcast_to(np.arange(count)[:, None], shape), axis=0)
-            scores = special.ndtri((strata + rng.random(shape)) / count)
+            scores = special.ndtri(latin_hypercube(*shape, rng))
         else:
             _, scores = centre(rng.standard_normal(shape))
             scores = scores @ np.linalg.inv(np.linalg.cholesky(scores.T @ scores / (count - 1))).T

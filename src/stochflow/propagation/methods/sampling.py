@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.hypercube import sliced_hypercube
 from stochflow.numerics.resampling import Streams
 
 Sampling = Literal["random", "lhs", "sobol"]
@@ -20,7 +21,7 @@ SLICES, SOBOL_BITS = 16, 30
 def design(sampling: Sampling, draws: int, dimension: int, size: int, streams: Streams) -> Design:
     """A function from a block's number to its `size` rows, or fewer for the last."""
     if sampling == "lhs":
-        whole = latin_hypercube(draws, dimension, streams(0))
+        whole = sliced_hypercube(np.diff(groups(sampling, draws, SLICES)), dimension, streams(0))
         return lambda block: whole[block * size : (block + 1) * size]
     full: Design = lambda block: streams(block).random((size, dimension))  # noqa: E731
     if sampling == "sobol":
@@ -34,22 +35,8 @@ def groups(sampling: Sampling, draws: int, most: int) -> Array:
     return np.arange(count + 1) * draws // count
 
 
-def latin_hypercube(draws: int, dimension: int, rng: np.random.Generator) -> Array:
-    """One point in each of `draws` strata of every variable, and nearly so within each group.
-
-    Smaller hypercubes are joined, and their points moved to the strata of their ranks.
-    """
-    from scipy.stats import qmc  # a second to import
-
-    engine = qmc.LatinHypercube(dimension, rng=rng)
-    points = np.vstack([engine.random(rows) for rows in np.diff(groups("lhs", draws, SLICES))])
-    for column in points.T:
-        column[column.argsort()] = (np.arange(draws) + rng.random(draws)) / draws
-    return points
-
-
 def _sobol(dimension: int, size: int, rng: np.random.Generator) -> Design:
-    from scipy.stats import qmc
+    from scipy.stats import qmc  # a second to import
 
     engine = qmc.Sobol(dimension, bits=SOBOL_BITS, rng=rng)
 
