@@ -2,9 +2,10 @@
 
 from stochflow.deconvolution.descriptions import fit_table, member_table
 from stochflow.deconvolution.preparation import fit_population
-from stochflow.deconvolution.records import fingerprints
+from stochflow.deconvolution.privacy import Wearers
 from stochflow.deconvolution.results import write_pairs
 from stochflow.deconvolution.settings import Training
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import write_object, write_table
 
@@ -13,7 +14,9 @@ def main(step: Step) -> None:
     is_pooled, settings = step.settings.pop("method") == "pooled", Training(**step.settings)
     paths = step.inputs["tables"]
     strata, units, pairs, members = fit_population(paths, settings, is_pooled)
-    write_object(step.outputs["model"], strata, units=units, inputs=fingerprints(paths))
+    write_object(
+        step.outputs["model"], strata, units=units, inputs=fingerprints(paths, Wearers().anonymous)
+    )
     write_pairs(step.outputs["pairs"], pairs)
     write_table(step.outputs["parameters"], member_table(pairs, members, strata))
     write_table(step.outputs["fits"], fit_table(members))

@@ -4,11 +4,13 @@ import numpy as np
 
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.preparation import cleaned, signal_units
-from stochflow.deconvolution.records import fingerprints, read_records
+from stochflow.deconvolution.privacy import Wearers
+from stochflow.deconvolution.records import read_records
 from stochflow.deconvolution.results import READINGS, timestamps
 from stochflow.deconvolution.settings import Signals
 from stochflow.deconvolution.units import HOURS
 from stochflow.runtime.columns import stacked
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_notes, read_object, write_table
 
@@ -29,7 +31,7 @@ def main(step: Step) -> None:
         unit_of=units,
         units=units,
         least_noise=max(record.least_noise for record in records),
-        inputs=known["inputs"] | fingerprints(step.inputs["tables"]),
+        inputs=known["inputs"] | fingerprints(step.inputs["tables"], Wearers().anonymous),
     )
 
 

@@ -1,10 +1,12 @@
 """Run the models, and rank the designs."""
 
+from os.path import basename
+
 from stochflow.design.choosing import Chooser
 from stochflow.design.results import write_candidates, write_ranking
 from stochflow.design.settings import Choosing
 from stochflow.runtime import parallel
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 
 
@@ -27,7 +29,7 @@ def main(step: Step) -> None:
             chooser.components,
             settings.units,
             utility=utility_name(settings, len(chooser.components)),
-            inputs={path.name: fingerprint(path) for path in settings.user_files},
+            inputs=fingerprints(settings.user_files, basename),
             **chooser.notes(),
         )
         write_candidates(

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from stochflow.field.preprocess import preprocess
 from stochflow.field.settings import Preprocessing
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import write_matrix, write_table
 
@@ -29,7 +29,7 @@ def main(step: Step) -> None:
         normalized=settings.normalize,
         rows=result.rows,
         ignored=result.ignored,
-        inputs={str(path): fingerprint(path) for path in paths},
+        inputs=fingerprints(paths),
     )
     trends = result.values[:0] if result.trends is None else result.trends
     write_matrix(

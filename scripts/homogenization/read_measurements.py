@@ -3,7 +3,7 @@
 from stochflow.homogenization.measurements import read_matrices, read_pairs
 from stochflow.homogenization.results import write_specimens
 from stochflow.homogenization.settings import Measurements
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step, run
 
@@ -12,7 +12,7 @@ def main(step: Step) -> None:
     settings, [path] = Measurements(**step.settings), step.inputs["table"]
     table = read_table(path, settings)
     specimens = read_pairs(table, settings) if settings.pairs else read_matrices(table)
-    write_specimens(step.outputs["measured"], specimens, inputs={str(path): fingerprint(path)})
+    write_specimens(step.outputs["measured"], specimens, inputs=fingerprints([path]))
 
 
 if __name__ == "__main__":

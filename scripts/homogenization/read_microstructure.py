@@ -3,7 +3,7 @@
 from stochflow.homogenization.preparation import microstructure
 from stochflow.homogenization.results import write_microstructure
 from stochflow.homogenization.settings import Microstructures
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 
 
@@ -13,7 +13,7 @@ def main(step: Step) -> None:
     write_microstructure(
         step.outputs["microstructure"],
         microstructure(settings, step.rng),
-        inputs={str(path): fingerprint(path) for path in settings.pictures},
+        inputs=fingerprints(settings.pictures),
         phase_names=[phase.name or label for label, phase in phases.items()],
     )
 

@@ -1,11 +1,13 @@
 """Evaluate the surrogate at the user's points."""
 
+from os.path import basename
+
 import numpy as np
 
 from stochflow.numerics.rational import Surrogate
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_object, read_units, write_batches
-from stochflow.surrogate.layout import fingerprints
 from stochflow.surrogate.reading import points_within, user_table
 
 VALUES_PER_BATCH = 4_000_000
@@ -20,7 +22,7 @@ def main(step: Step) -> None:
         dict(zip(names, [*part.T, *surrogate(part).T], strict=True))
         for part in np.array_split(points, len(points) * len(names) // VALUES_PER_BATCH + 1)
     )
-    notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"])}
+    notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"], basename)}
     write_batches(step.outputs["predictions"], batches, read_units(step.inputs["model"]), **notes)
 
 

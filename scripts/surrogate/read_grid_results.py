@@ -1,9 +1,12 @@
 """Read the results of a grid that was run elsewhere."""
 
+from os.path import basename
+
 from stochflow.errors import InputError
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.step import Step, run
-from stochflow.surrogate.layout import Layout, fingerprints
+from stochflow.surrogate.layout import Layout
 from stochflow.surrogate.reading import read_runs, user_table
 
 
@@ -12,7 +15,7 @@ def main(step: Step) -> None:
         raise InputError("there is no surrogate for other studies yet; add a `model`, or `results`")
     layout = Layout.of(step.settings)
     runs, rounding = read_runs(user_table(paths[0], step.settings), layout, step.settings)
-    notes = {"inputs": fingerprints(paths), "rounding": rounding}
+    notes = {"inputs": fingerprints(paths, basename), "rounding": rounding}
     layout.write_runs(
         step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], **notes
     )

@@ -1,12 +1,15 @@
 """Run the model at the nodes, and at the points that validate the surrogate."""
 
+from os.path import basename
+
 import numpy as np
 
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
 from stochflow.runtime.step import Step, run
-from stochflow.surrogate.layout import Layout, fingerprints, within_limit
+from stochflow.surrogate.layout import Layout, within_limit
 
 
 def main(step: Step) -> None:
@@ -19,7 +22,7 @@ def main(step: Step) -> None:
     def run_all(evaluate: Evaluate) -> None:
         runs, inputs = (
             evaluate(layout.points),
-            fingerprints(step.inputs["user_files"] + step.inputs["data"]),
+            fingerprints(step.inputs["user_files"] + step.inputs["data"], basename),
         )
         layout.write_runs(
             step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], inputs=inputs

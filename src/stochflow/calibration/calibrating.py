@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 from functools import partial
+from os.path import basename
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from stochflow.calibration.running import Calibration
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import Columns
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.tables import write_batches, write_table
 
 POLISHING_STEPS = 30
@@ -99,10 +100,7 @@ def store(study: Calibration, results: list[Fitted]) -> None:
         ),
         best={name: value for each in results for name, value in each.best.items()},
         fits=[each.diagnostics for each in results],
-        inputs={
-            path.name: fingerprint(path)
-            for path in [study.settings.data, *study.settings.model_files]
-        },
+        inputs=fingerprints([study.settings.data, *study.settings.model_files], basename),
     )
     write_batches(
         outputs["curves"],

@@ -15,7 +15,6 @@ from stochflow.deconvolution.privacy import Wearers
 from stochflow.deconvolution.settings import Reading
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.files import fingerprint
 from stochflow.runtime.reading.labels import group_names
 from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.reading.times import DAY, times
@@ -92,11 +91,6 @@ def read_records(paths: Sequence[Path], settings: Reading) -> list[Record]:
     except InputError as error:
         raise InputError(anonymous(str(error))) from None
     return list(records.values())
-
-
-def fingerprints(paths: Sequence[Path]) -> dict[str, str]:
-    anonymous = Wearers().anonymous
-    return {anonymous(str(path)): fingerprint(path) for path in paths}
 
 
 def _column(table: Table, role: str, settings: Reading) -> str | None:

@@ -27,7 +27,7 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.distributions import Independent
 from stochflow.runtime import tables
-from stochflow.runtime.files import atomic, fingerprint
+from stochflow.runtime.files import atomic, fingerprints
 from stochflow.runtime.settings import STORED
 
 NEGLIGIBLE = 1e-9
@@ -76,7 +76,7 @@ class Model:
                 "structure": self.structure.model_dump(
                     mode="json", include=set(Structure.model_fields)
                 ),
-                "inputs": {str(path): fingerprint(path) for path in files},
+                "inputs": fingerprints(files),
             }
             tables.write_table(
                 scratch / "frequencies.parquet", {"frequency": self.frequencies}, **notes

@@ -11,7 +11,7 @@ from stochflow.numerics.distributions import Independent
 from stochflow.propagation.methods.sampling import design
 from stochflow.propagation.settings import Runs
 from stochflow.runtime.blocks import Blocks
-from stochflow.runtime.files import fingerprint
+from stochflow.runtime.files import fingerprints
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import MatrixRows, read_units
@@ -89,5 +89,5 @@ class Campaign:
             "parameters": parameters,
             "outputs": outputs,
             "axis": dict(list(rising.items())[:1]),
-            "inputs": {str(path): fingerprint(path) for path in files},
+            "inputs": fingerprints(files),
         }

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,3 +54,8 @@ def fingerprint(path: Path) -> str:
         return hashlib.sha256("".join(map(fingerprint, parts)).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fingerprints(paths: Iterable[Path], label: Callable[[str], str] = str) -> dict[str, str]:
+    """The record of a study's input files, each under the label of its path."""
+    return {label(str(path)): fingerprint(path) for path in paths}

@@ -12,7 +12,6 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.distributions import Independent, Marginal
 from stochflow.numerics.rational import Box
-from stochflow.runtime.files import fingerprint
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.tables import write_matrix
 from stochflow.surrogate.methods.domain import covering_box
@@ -90,7 +89,3 @@ def within_limit(runs: Runs, points: int) -> Array:
             "return fewer outputs"
         )
     return runs.values
-
-
-def fingerprints(paths: list[Path]) -> dict[str, str]:
-    return {path.name: fingerprint(path) for path in paths}
