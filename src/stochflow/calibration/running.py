@@ -19,6 +19,7 @@ from stochflow.calibration.specimens import read_specimens
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.distributions import Independent
+from stochflow.numerics.limits import check_product
 from stochflow.runtime.models.opening import VALUES_PER_CALL, UserModel
 from stochflow.runtime.models.outputs import Runs, base_name
 from stochflow.runtime.models.runner import Runner
@@ -93,11 +94,7 @@ class Calibration:
         self.along, specimens = read_specimens(table, settings, self.data)
         self.fits = plan_fits(settings, specimens)
         unknowns = sum(len(fit.priors) for fit in self.fits)
-        if unknowns * step.settings.get("draws", 0) > MOST_SAMPLED_VALUES:
-            raise InputError(
-                f"`draws` times the {unknowns:,} unknowns is limited to {MOST_SAMPLED_VALUES:,}; "
-                f"lower `draws` to {MOST_SAMPLED_VALUES // unknowns:,}"
-            )
+        check_product(MOST_SAMPLED_VALUES, draws=step.settings.get("draws", 0), unknowns=unknowns)
         self.glue = Glue(
             settings.likelihood, settings.threshold, settings.exponent, settings.sampling
         )

@@ -25,6 +25,7 @@ from stochflow.design.settings import Choosing
 from stochflow.design.unknowns import unknowns_of
 from stochflow.errors import ConvergenceError, InputError, listed, suggestion
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.limits import check_product
 from stochflow.runtime import parallel, world
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.models.outputs import base_name
@@ -64,14 +65,9 @@ class Chooser:
 
     def _refuse_before_any_run(self) -> None:
         settings, prior = self.settings, self.unknowns.prior
-        if (
-            len(self.noise.std) * max(len(self.unknowns.names), most_sensors(self.sensors))
-            > MOST_PAIRS
-        ):
-            raise InputError(
-                f"candidates times parameters, or times `sensors`, are limited to {MOST_PAIRS:,}; "
-                "thin the candidates out"
-            )
+        count, remedy = len(self.noise.std), "thin the candidates out"
+        check_product(MOST_PAIRS, remedy, candidates=count, parameters=len(self.unknowns.names))
+        check_product(MOST_PAIRS, remedy, candidates=count, sensors=most_sensors(self.sensors))
         may_be_linear = self.method == "auto" and settings.emulate and prior.is_normal
         if self.method != "local" and not may_be_linear:
             check_global_size(self.sensors, prior)

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from stochflow.dynamics.part_settings import Substructure
 from stochflow.errors import suggestion
+from stochflow.numerics.limits import check_product
 from stochflow.runtime.models.priors import Distribution
 from stochflow.runtime.settings import (
     MOST_DRAWS,
@@ -132,10 +133,8 @@ class Structure(Settings):
             raise ValueError(
                 "the key `frequencies` is missing; add it, as {start: 1, stop: 300, step: 1}"
             )
-        if len(self.outputs) * (self.frequencies.count if self.frequencies else 1) > MOST_VALUES:
-            raise ValueError(
-                f"outputs times frequencies are limited to {MOST_VALUES:,}; ask for fewer"
-            )
+        lines = self.frequencies.count if self.frequencies else 1
+        check_product(MOST_VALUES, "ask for fewer", outputs=len(self.outputs), frequencies=lines)
         if sum(map(len, self.joints)) > MOST_JOINED:
             raise ValueError(f"the joints are limited to {MOST_JOINED} points; merge some parts")
         labels = [each.label for each in self.outputs]

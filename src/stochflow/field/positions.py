@@ -9,6 +9,7 @@ from stochflow.errors import InputError
 from stochflow.field.methods.interpolation import interpolation_weights
 from stochflow.field.settings import Interpolation
 from stochflow.numerics.arrays import Array
+from stochflow.numerics.limits import check_product
 from stochflow.runtime.reading.names import find_name
 
 MOST_WEIGHTS = 100_000_000
@@ -47,8 +48,5 @@ def locate(sensors: Sequence[str], settings: Interpolation) -> tuple[list[int], 
 
 
 def check_weights(points: int, targets: int) -> None:
-    if points * targets > MOST_WEIGHTS:
-        raise InputError(
-            f"{points:,} points × {targets:,} interpolated ones are past the limit of "
-            f"{MOST_WEIGHTS:,}; `interpolate` to fewer places, or lower `segment`"
-        )
+    remedy = "`interpolate` to fewer places, or lower `segment`"
+    check_product(MOST_WEIGHTS, remedy, points=points, targets=targets)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from stochflow.errors import InputError
+from stochflow.numerics.limits import check_product
 
 VALUES_PER_BLOCK = 2_000_000
 MOST_ROWS = 4096
@@ -11,11 +11,7 @@ MOST_VALUES = 25_000_000_000  # 200 GB on disk
 
 
 def check_table_size(draws: int, width: int) -> None:
-    if draws * width > MOST_VALUES:
-        raise InputError(
-            f"{draws:,} draws of {width:,} values each pass the limit of {MOST_VALUES:,} values; "
-            f"lower `draws` to {MOST_VALUES // width:,}"
-        )
+    check_product(MOST_VALUES, draws=draws, columns=width)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.distributions import Independent, Marginal
+from stochflow.numerics.limits import check_product
 from stochflow.numerics.rational import Box
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.tables import write_matrix
@@ -83,9 +84,6 @@ class Layout:
 
 def within_limit(runs: Runs, points: int) -> Array:
     """The values of some runs, unless those of so many points would be too many."""
-    if (count := points * len(runs.names)) > MOST_VALUES:
-        raise InputError(
-            f"the runs give {count:,} values, and the limit is {MOST_VALUES:,}; lower `nodes`, or "
-            "return fewer outputs"
-        )
+    remedy = "lower `nodes`, or return fewer outputs"
+    check_product(MOST_VALUES, remedy, runs=points, outputs=len(runs.names))
     return runs.values

@@ -12,7 +12,7 @@ from math import ceil
 import numpy as np
 from scipy import special
 
-from stochflow.errors import ConvergenceError, InputError
+from stochflow.errors import ConvergenceError
 from stochflow.field.methods.chain import Fit
 from stochflow.field.methods.intervals import (
     SHARES_OF_DATA,
@@ -22,6 +22,7 @@ from stochflow.field.methods.intervals import (
 )
 from stochflow.field.methods.model import FieldModel
 from stochflow.numerics.arrays import Array, centre, ratio, spread
+from stochflow.numerics.limits import check_product
 from stochflow.numerics.resampling import Mapper, Streams, block_edges, in_turn, resample_blocks
 
 REPLICATES_PER_TASK = 10
@@ -30,11 +31,7 @@ MOST_PIVOTS = 100_000_000
 
 
 def check_replicates(replicates: int, points: int) -> None:
-    if replicates * points > MOST_PIVOTS:
-        raise InputError(
-            f"`replicates` times the {points:,} points is limited to {MOST_PIVOTS:,}; lower it to "
-            f"{MOST_PIVOTS // points:,}"
-        )
+    check_product(MOST_PIVOTS, replicates=replicates, points=points)
 
 
 @dataclass(frozen=True)
