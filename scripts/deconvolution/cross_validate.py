@@ -12,12 +12,10 @@ from stochflow.runtime.tables import read_object, write_table
 
 
 def main(step: Step) -> None:
-    pairs, model = (
-        read_pairs(step.inputs["pairs"]),
-        read_object(step.inputs["model"], Strata).overall.model,
-    )
-    level, folds = step.settings.pop("level"), min(step.settings.pop("folds"), len(pairs))
-    scheme = Scheme.of(model, **step.settings)
+    pairs, keys = read_pairs(step.inputs["pairs"]), dict(step.settings)
+    model = read_object(step.inputs["model"], Strata).overall.model
+    level, folds = keys.pop("level"), min(keys.pop("folds"), len(pairs))
+    scheme = Scheme.of(model, **keys)
 
     def fold(number: int) -> list[Score]:
         kept = [pair for k, pair in enumerate(pairs) if k % folds != number]

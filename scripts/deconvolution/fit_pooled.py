@@ -11,11 +11,9 @@ from stochflow.runtime.tables import read_object, write_object
 
 
 def main(step: Step) -> None:
-    population, weights = (
-        read_object(step.inputs["model"], Strata).overall,
-        step.settings.pop("weights"),
-    )
-    scheme, pairs = Scheme.of(population.model, **step.settings), read_pairs(step.inputs["pairs"])
+    population, keys = read_object(step.inputs["model"], Strata).overall, dict(step.settings)
+    weights = keys.pop("weights")
+    scheme, pairs = Scheme.of(population.model, **keys), read_pairs(step.inputs["pairs"])
     pooled = fit_and_tune(pairs, population, scheme, weights and np.array(weights))
     write_object(step.outputs["pooled"], pooled)
 

@@ -11,8 +11,8 @@ from stochflow.runtime.tables import write_object, write_table
 
 
 def main(step: Step) -> None:
-    is_pooled, settings = step.settings.pop("method") == "pooled", Training(**step.settings)
-    paths = step.inputs["tables"]
+    keys, paths = dict(step.settings), step.inputs["tables"]
+    is_pooled, settings = keys.pop("method") == "pooled", Training(**keys)
     strata, units, pairs, members = fit_population(paths, settings, is_pooled)
     write_object(
         step.outputs["model"], strata, units=units, inputs=fingerprints(paths, Wearers().anonymous)

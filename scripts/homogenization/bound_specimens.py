@@ -18,8 +18,8 @@ from stochflow.runtime.tables import read_notes
 
 
 def main(step: Step) -> None:
-    unit = step.settings.pop("units")
-    settings, effective = Bounding(**step.settings), None
+    keys = dict(step.settings)
+    unit, settings, effective = keys.pop("units"), Bounding(**keys), None
     if source := step.inputs.get("solved", step.inputs.get("measured")):
         specimens, notes = read_specimens(source), read_notes(source)
         bounds = given_bounds(settings, size := specimens.matrices.shape[-1])

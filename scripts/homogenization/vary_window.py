@@ -18,7 +18,7 @@ def main(step: Step) -> None:
     found = read_microstructure(step.inputs["microstructure"])
     sides = compared_sides(found.shapes)
     chosen = [window for side in sides for window in compared_windows(found.shapes, side)]
-    solver = step.settings | {"tolerance": TOLERANCE}
+    solver = dict(step.settings) | {"tolerance": TOLERANCE}
     specimens = Specimens([], found.stiffnesses[:0])
     if chosen:
         # Blocks take equal numbers of windows, so the sizes are mixed.

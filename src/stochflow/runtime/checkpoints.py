@@ -10,7 +10,7 @@ import shutil
 import struct
 import time
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 from uuid import uuid4
@@ -31,6 +31,7 @@ BYTES_PER_SECOND = 20e6  # a result that is made faster is not worth its disk
 SHARE_OF_FREE_DISK = 0.2
 
 
+@cache  # a process runs one job, which may share out work many times
 def _identity(path: Path) -> object:
     if path.is_dir():  # samples, too large to read twice
         return [(part.name, part.stat().st_mtime_ns) for part in parts(path)]
@@ -55,8 +56,7 @@ class Checkpoints:
             [_identity(each) for each in (paths if isinstance(paths, list) else [paths])]
             for paths in step.inputs.values()
         ]
-        given = json.loads(step.given)
-        settings = {key: given[key] for key in given if key not in self.regardless}
+        settings = {key: step.settings[key] for key in step.settings if key not in self.regardless}
         causes = [step.study, step.seed, step.code, np.__version__, settings, inputs]
         key = hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
         for outdated in set(self.home.glob("*")) - {self.home / key}:

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn, Self
@@ -26,7 +26,8 @@ PROGRESS_SECONDS = 5.0
 class Step:
     study: str
     name: str
-    settings: dict[str, Any]
+    settings: Mapping[str, Any]
+    """Read only, because kept blocks are filed under them."""
     inputs: dict[str, Any]
     """A path, or a list of paths, under each name that the rule gives."""
     outputs: dict[str, Path]
@@ -36,11 +37,6 @@ class Step:
     code: str = ""
     """A fingerprint of the script and all that it imports."""
     started: float = field(default_factory=time.monotonic)
-    given: str = field(init=False)
-    """The settings as JSON, before a script has taken any out."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "given", json.dumps(self.settings))
 
     @classmethod
     def from_command(cls) -> Self:
