@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -71,9 +72,11 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class _AllSpecimens(Runner):
-    parts: Sequence[_Part] = ()
-    names: list[str] = field(default_factory=list)
+class _AllSpecimens:
+    parts: Sequence[_Part]
+    names: list[str]
+    batch: int
+    cache: Path
 
     def __call__(self, points: Array) -> Runs:
         first, *others = (part(points) for part in self.parts)
@@ -108,7 +111,7 @@ class Calibration:
         data = {name: column[rows] for name, column in self.data.items()}
         return self.model.runner(self.laws.names, self.laws.constants, data, allows_nonfinite=True)
 
-    def _runner(self, fit: Fit) -> Runner:
+    def _runner(self, fit: Fit, tag: str) -> _AllSpecimens:
         parts = []
         for specimen, arguments in zip(fit.specimens, fit.arguments, strict=True):
             runner = self.runner(specimen.rows)
@@ -119,12 +122,9 @@ class Calibration:
         layout = [
             (each.runner.cache.name, each.unknowns, each.observed, each.rows) for each in parts
         ]
-        shared = {key: value for key, value in vars(first).items() if not key.startswith("_")}
-        shared |= {
-            "batch": max(min(first.batch, VALUES_PER_CALL // width), 1),
-            "cache": first.cache / hashlib.sha256(repr(layout).encode()).hexdigest()[:16],
-        }
-        return _AllSpecimens(**shared, parts=parts, names=list(map(str, range(width))))
+        batch = max(min(first.batch, VALUES_PER_CALL // width), 1)
+        cache = first.cache / hashlib.sha256(repr(layout).encode()).hexdigest()[:16] / tag
+        return _AllSpecimens(parts, list(map(str, range(width))), batch, cache)
 
     def lead(
         self,
@@ -149,6 +149,5 @@ class Calibration:
             most = self.settings.most_runs
             main(Problem(likelihood, outputs, most, lambda values: evaluate(values).values))
 
-        runner = self._runner(fit)
         worth = SECONDS_PER_RUN + SECONDS_PER_OUTPUT * len(likelihood.readings)
-        lead_runs(self.step, replace(runner, cache=runner.cache / tag), leader, worth, digest)
+        lead_runs(self.step, self._runner(fit, tag), leader, worth, digest)

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -11,14 +13,23 @@ from stochflow.numerics.arrays import Array
 from stochflow.runtime import parallel
 from stochflow.runtime.models.journal import Shelf
 from stochflow.runtime.models.outputs import Runs, merged
-from stochflow.runtime.models.runner import Runner
 from stochflow.runtime.step import Step
 
 Evaluate = Callable[[Array], Runs]
 
 
+class Runnable(Protocol):
+    """A `Runner`, or several that work as one."""
+
+    @property
+    def batch(self) -> int: ...
+    @property
+    def cache(self) -> Path: ...
+    def __call__(self, points: Array) -> Runs: ...
+
+
 def run_and_keep(
-    runner: Runner, shelf: Shelf, rows: Array, points: Array, worth: float = 0
+    runner: Runnable, shelf: Shelf, rows: Array, points: Array, worth: float = 0
 ) -> Runs:
     """Runs that took under `worth` seconds each are not kept. Nor are failed ones, whose cause
     may pass."""
@@ -32,7 +43,7 @@ def run_and_keep(
 
 def lead_runs(
     step: Step,
-    runner: Runner,
+    runner: Runnable,
     main: Callable[[Evaluate], None],
     worth_keeping: float = 0.0,
     digest: Callable[[Array, Runs], Array] | None = None,
