@@ -13,7 +13,6 @@ from scipy import stats
 from benchmarks import calibration_records
 from benchmarks.calibration_peers import by_emcee, by_nutpie
 from benchmarks.measure import BIN, Result, timed_command
-from stochflow.calibration.example import crop
 from stochflow.calibration.methods.adaptive import adaptive
 from stochflow.calibration.methods.glue import Glue
 from stochflow.calibration.methods.metropolis import metropolis
@@ -111,7 +110,8 @@ def prediction_errors(repeats: int = 10) -> Iterator[Result]:
         }.items():
             errors = []
             for rng in map(np.random.default_rng, range(repeats)):
-                dose, readings = crop(rng, count).values()
+                dose = np.linspace(0, 245, count)
+                readings = rng.normal(harvest(10, 0.035, 150, dose), 0.4)
                 problem = regression(partial(harvest, dose=dose), priors, readings, 0.4)
                 means = sampler(problem, 400, rng).values.mean(axis=0)
                 errors.append(

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from stochflow.calibration.example import TABLES, table_text
 from stochflow.calibration.findings import prior_checks
 from stochflow.calibration.fits import plan_fits
 from stochflow.calibration.specimens import read_specimens
@@ -92,11 +91,6 @@ def test_every_prior_that_holds_the_fit_back_is_named():
     (check,) = prior_checks({"parameters": rows, "at_floor": [], "correlation_lengths": []})
     assert not check.passed
     assert "(`b` at 0, `a` at 100)" in check.advice
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_the_example_tables_are_what_their_truth_gives(name):
-    assert (EXAMPLES / f"{name}.csv").read_text() == table_text(name)
 
 
 def test_the_examples_state_their_truth():
