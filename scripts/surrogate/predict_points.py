@@ -2,8 +2,7 @@
 
 from os.path import basename
 
-import numpy as np
-
+from stochflow.numerics.arrays import in_passes
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
@@ -20,7 +19,7 @@ def main(step: Step) -> None:
     names = [*surrogate.variables, *surrogate.outputs]
     batches = (
         dict(zip(names, [*part.T, *surrogate(part).T], strict=True))
-        for part in np.array_split(points, len(points) * len(names) // VALUES_PER_BATCH + 1)
+        for part in in_passes(points, len(names), VALUES_PER_BATCH)
     )
     notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"], basename)}
     write_batches(step.outputs["predictions"], batches, read_units(step.inputs["model"]), **notes)

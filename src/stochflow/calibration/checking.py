@@ -10,8 +10,9 @@ from stochflow.calibration.settings import CalibrationStudy
 from stochflow.errors import listed
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import describing
-from stochflow.runtime.describing import counted, law, span
+from stochflow.runtime.describing import law, span
 from stochflow.runtime.step import Step
+from stochflow.runtime.words import counted
 
 PRIOR_DRAWS = 256
 

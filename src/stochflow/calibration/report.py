@@ -5,6 +5,7 @@ from typing import Any
 
 from stochflow.calibration.findings import Findings, Settings, checks, is_informal, prior_checks
 from stochflow.runtime.report import Report, Section
+from stochflow.runtime.words import counted
 
 MOST_NAMED, MOST_ROWS = 3, 60
 METHODS = {
@@ -58,7 +59,7 @@ def _answer(findings: Findings, settings: Settings) -> str:
         for row in rows[:MOST_NAMED]
     )
     kind = "GLUE bounds" if is_informal(settings) else "intervals"
-    text = f"From {(count := findings['residuals']['count']):,} reading{'s' * (count > 1)}: {named}"
+    text = f"From {counted(findings['residuals']['count'], 'reading')}: {named}"
     text += f" and {len(rows) - MOST_NAMED:,} more" * (len(rows) > MOST_NAMED)
     text += f", as medians with {100 * settings['level']:g}% {kind}."
     if findings["exact"]:

@@ -14,11 +14,12 @@ from stochflow.deconvolution.privacy import Wearers
 from stochflow.deconvolution.records import KEEPS_APART, Record, Sheet, read_records
 from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.errors import listed
-from stochflow.runtime.describing import counted, describe_table, span
+from stochflow.runtime.describing import describe_table, span
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.reading.times import Clock
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_table
+from stochflow.runtime.words import counted
 
 MOST_FILES = 8
 

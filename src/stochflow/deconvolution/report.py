@@ -6,6 +6,7 @@ from typing import Any
 
 from stochflow.deconvolution.findings import Findings, checks
 from stochflow.runtime.report import Report, Section
+from stochflow.runtime.words import counted
 
 Settings = Mapping[str, Any]
 STATISTICS = {
@@ -30,10 +31,6 @@ def deconvolution_report(findings: Findings, settings: Settings) -> Report:
     )
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _interval(values: list[float] | None) -> str | None:
     """With two digits of its width and of the estimate, at least."""
     if values is None:
@@ -46,10 +43,10 @@ def _interval(values: list[float] | None) -> str | None:
 
 def _answer(findings: Findings, settings: Settings) -> str:
     count, episodes = sum(findings["statuses"].values()), findings["episodes"]
-    text = f"{_counted(count, 'episode')} in {_counted(findings['records'], 'record')}."
+    text = f"{counted(count, 'episode')} in {counted(findings['records'], 'record')}."
     if not count:
         text = (
-            f"No episode in {_counted(findings['records'], 'record')}: the readings never stay "
+            f"No episode in {counted(findings['records'], 'record')}: the readings never stay "
             "above their noise."
         )
     if not findings["readings"].get("used"):
@@ -99,7 +96,7 @@ def _episodes(findings: Findings, settings: Settings) -> Section:
 def _records(findings: Findings) -> Section:
     readings = findings["readings"]
     text = (
-        f"Of {_counted(sum(readings.values()), 'reading')}, {readings.get('spike', 0):,} are left "
+        f"Of {counted(sum(readings.values()), 'reading')}, {readings.get('spike', 0):,} are left "
         f"out as spikes and {readings.get('off', 0):,} because the sensor was cold, and so off "
         f"the body. The {findings['below_baseline']:,} below the baseline count as noise."
     )
@@ -118,7 +115,7 @@ def _population(findings: Findings, settings: Settings) -> Section:
     prior, noise = population["input_prior"], population["noise"]
     if training["episodes"]:
         text = (
-            f"Fitted to {_counted(training['episodes'], 'training episode')}, each with its own "
+            f"Fitted to {counted(training['episodes'], 'training episode')}, each with its own "
             "parameters. "
         )
         if training["episodes"] < 3:

@@ -6,8 +6,9 @@ from math import comb
 from stochflow.design.choosing import Chooser
 from stochflow.design.settings import Choosing, DesignStudy
 from stochflow.runtime import describing
-from stochflow.runtime.describing import counted, span
+from stochflow.runtime.describing import span
 from stochflow.runtime.step import Step
+from stochflow.runtime.words import counted
 
 
 def describe(study: DesignStudy, step: Step) -> Iterator[str]:

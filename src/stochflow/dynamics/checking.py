@@ -8,8 +8,9 @@ from stochflow.dynamics.part_settings import Matrix, Substructure
 from stochflow.dynamics.preparation import Reduced
 from stochflow.dynamics.settings import DynamicsStudy
 from stochflow.errors import listed
-from stochflow.runtime.describing import counted, law, sides, span
+from stochflow.runtime.describing import law, sides, span
 from stochflow.runtime.step import Step
+from stochflow.runtime.words import counted
 
 
 def describe(study: DynamicsStudy, step: Step) -> Iterator[str]:

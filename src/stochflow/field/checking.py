@@ -16,9 +16,10 @@ from stochflow.field.preprocess import preprocess
 from stochflow.field.records import Record, read_records
 from stochflow.field.settings import Choice, FieldStudy, Reduction, Simulation
 from stochflow.runtime.blocks import check_table_size
-from stochflow.runtime.describing import counted, describe_table, hand_on, keys_of, span
+from stochflow.runtime.describing import describe_table, hand_on, keys_of, span
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_table
+from stochflow.runtime.words import counted
 
 
 def describe(study: FieldStudy, step: Step) -> Iterator[str]:

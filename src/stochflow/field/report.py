@@ -5,6 +5,7 @@ from typing import Any
 
 from stochflow.field.findings import ERROR_NAMES, checks
 from stochflow.runtime.report import Report, Section
+from stochflow.runtime.words import counted
 
 Findings = Mapping[str, Any]
 DESCRIPTIONS = {
@@ -106,7 +107,7 @@ def _data(findings: Findings, settings: Mapping[str, Any]) -> Section:
         if reason == "missing value":
             why += ", most often of " + ", ".join(data["most_often_missing"])
         if reason != "glitch" or count > sum(run["rows"] for run in data["glitches"]):
-            rows.append({"Left out": f"{count:,} row{'s' * (count > 1)}", "Why": why})
+            rows.append({"Left out": counted(count, "row"), "Why": why})
     for run in data["glitches"]:
         span = run["first"] if run["rows"] == 1 else f"{run['first']} to {run['last']}"
         file = f" of {run['file']}" if len(findings["inputs"]) > 1 else ""

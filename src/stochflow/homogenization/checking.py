@@ -18,9 +18,10 @@ from stochflow.homogenization.settings import HomogenizationStudy
 from stochflow.homogenization.solving import cut
 from stochflow.numerics.symmetric import entry_names
 from stochflow.runtime.blocks import check_table_size
-from stochflow.runtime.describing import counted, describe_table, hand_on, sides, span
+from stochflow.runtime.describing import describe_table, hand_on, sides, span
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
+from stochflow.runtime.words import counted
 
 MOST_SHOWN = 8
 Lines = Generator[str, None, int]

@@ -12,6 +12,7 @@ from stochflow.homogenization.methods.kummer_beta import KummerBeta
 from stochflow.homogenization.methods.laws import Bounded
 from stochflow.homogenization.stored import Stored
 from stochflow.numerics.arrays import Array, ratio
+from stochflow.numerics.scores import squared_error
 from stochflow.numerics.symmetric import entry_names, is_positive_definite, pack, unpack
 from stochflow.numerics.wishart import Wishart
 from stochflow.runtime import tables
@@ -141,7 +142,7 @@ def _errors(stored: Stored, specimens: Array, moments: list[dict[str, Any]]) -> 
     }
     if stored.bounds:
         ours, theirs = stored.bounds.to_unit(unpack(np.array([sample_mean, mean])))
-        errors["unit_mean_error"] = float(100 * np.sum((ours - theirs) ** 2) / np.sum(theirs**2))
+        errors["unit_mean_error"] = squared_error(ours, theirs)
     return errors
 
 

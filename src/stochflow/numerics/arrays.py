@@ -21,6 +21,11 @@ def evenly_chosen(size: int, most: int) -> Array:
     return np.linspace(0, size - 1, min(size, most)).round().astype(int)
 
 
+def in_passes(rows: Array, each: int, most: int) -> list[Array]:
+    """Nearly equal parts of about `most` values or fewer, if a row takes `each`."""
+    return np.array_split(rows, min(len(rows) * each // most + 1, len(rows) or 1))
+
+
 def tensor_grid(*axes: Array) -> Array:
     """Every combination of the axes' values, one per row, the last axis varying fastest."""
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))

@@ -25,3 +25,8 @@ def energy_scores(sample: Array, observations: Array) -> Array:
     """E‖X − y‖ − ½ E‖X − X′‖ for each observation y; lower is better (Gneiting, Raftery 2007)."""
     between = distances(sample, sample).sum() / (len(sample) * (len(sample) - 1))
     return np.asarray(distances(observations, sample).mean(axis=1) - between / 2)
+
+
+def squared_error(model: Array, data: Array) -> float:
+    """‖model − data‖² as a percentage of ‖data‖²."""
+    return float(100 * np.sum((model - data) ** 2) / np.sum(data**2))

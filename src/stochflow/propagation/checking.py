@@ -8,10 +8,10 @@ from stochflow.propagation.campaign import Campaign, draws_from
 from stochflow.propagation.settings import PropagationStudy, Runs
 from stochflow.runtime import describing, tables
 from stochflow.runtime.blocks import check_table_size
-from stochflow.runtime.describing import counted
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.step import Step
+from stochflow.runtime.words import counted
 
 
 def describe(study: PropagationStudy, step: Step) -> Iterator[str]:
@@ -27,7 +27,9 @@ def describe(study: PropagationStudy, step: Step) -> Iterator[str]:
         names, samples = tables.read_names(source), tables.read_notes(source)["draws"]
         check_table_size(draws := draws_from(study, samples), len(names))
         yield f"inputs: {counted(len(names), 'column')} of '{study.inputs}', {listed(names, 4)}"
-        step = replace(step, settings=step.settings | {"draws": None})  # the stand-in is short
+        step = replace(
+            step, settings=dict(step.settings) | {"draws": None}
+        )  # the stand-in is short
     campaign = Campaign(step)
     if study.data:
         table = read_table(study.data, study)

@@ -13,6 +13,7 @@ from stochflow.runtime.reading.table import Table
 from stochflow.runtime.settings import Settings
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_matrix
+from stochflow.runtime.words import counted
 
 MOST_ARGUMENTS = 30
 
@@ -25,10 +26,6 @@ def keys_of(step: Step, group: type[Settings]) -> Step:
 def hand_on(step: Step, names: Sequence[str], values: Array, draws: int) -> None:
     """A few rows that stand for a study's samples, for the studies that read them."""
     write_matrix(step.outputs["handed_on"], names, values, draws=draws)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def span(values: Array) -> str:

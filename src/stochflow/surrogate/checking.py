@@ -6,11 +6,12 @@ import numpy as np
 
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime import describing
-from stochflow.runtime.describing import counted, describe_table, sides
+from stochflow.runtime.describing import describe_table, sides
 from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.reading.table import Table, read_table
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_object
+from stochflow.runtime.words import counted
 from stochflow.surrogate.layout import Layout
 from stochflow.surrogate.reading import columns_of, points_within, read_runs
 from stochflow.surrogate.settings import SurrogateStudy

@@ -12,7 +12,7 @@ import numpy as np
 
 from stochflow.calibration.methods.likelihood import squares
 from stochflow.calibration.methods.problem import Problem
-from stochflow.numerics.arrays import Array
+from stochflow.numerics.arrays import Array, in_passes
 
 MOST_VALUES = 8_000_000
 DAMPINGS = np.array([0.03, 1, 30])
@@ -155,7 +155,7 @@ class _Climber:
 
 def climb(problem: Problem, starts: Array, most_steps: int = 60) -> Peaks:
     each = len(problem.likelihood.readings) * (problem.space.size + len(DAMPINGS))
-    parts = np.array_split(starts, min(len(starts) * each // MOST_VALUES + 1, len(starts)))
+    parts = in_passes(starts, each, MOST_VALUES)
     return Peaks.joined(
         *(_Climber(problem, 1).climb(part, most_steps, 0.02, 1e-2) for part in parts)
     )

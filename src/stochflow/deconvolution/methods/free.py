@@ -38,8 +38,7 @@ class Gaussian:
 
     @property
     def log_evidence(self) -> float:
-        top = self.log_joint.max()
-        return float(top + np.log(np.exp(self.log_joint - top).sum() * np.diff(LOG_LEVELS[:2])[0]))
+        return float(special.logsumexp(self.log_joint, b=LOG_LEVELS[1] - LOG_LEVELS[0]))
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         levels = np.exp(rng.choice(LOG_LEVELS, (count, 1), p=special.softmax(self.log_joint)))

@@ -15,7 +15,7 @@ from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import Prior
 from stochflow.design.methods.problem import VALUES_PER_CALL, Design, Response
 from stochflow.design.methods.triangles import triangle
-from stochflow.numerics.arrays import Array, ratio
+from stochflow.numerics.arrays import Array, in_passes, ratio
 
 STEP = 1e-3  # in the prior's standard deviations
 MOST_MATRICES = 200_000
@@ -84,7 +84,7 @@ class Local:
         """Of designs of one size."""
         rows, (points, size, outputs) = np.array(designs, dtype=int), self.prediction.shape
         each = points * (size + rows.shape[1]) * (size + rows.shape[1] + outputs)
-        parts = np.array_split(rows, min(len(rows) * each // VALUES_PER_CALL + 1, len(rows)))
+        parts = in_passes(rows, each, VALUES_PER_CALL)
         return np.concatenate([self.measure(self._spreads(part).mean(axis=1)) for part in parts])
 
     def gains(self, design: Design) -> Array:

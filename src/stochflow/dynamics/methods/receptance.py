@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stochflow.numerics.arrays import Array
+from stochflow.numerics.arrays import Array, in_passes
 
 VALUES_PER_SOLVE, VALUES_PER_ITERATION = 500_000, 16_000
 MODES_PER_FORCE, MOST_ITERATIONS, RESIDUAL = 12, 30, 1e-11
@@ -80,12 +80,12 @@ def _coupled(diagonal: Array, dampers: Dampers, rows: Array, columns: int) -> Ar
         np.fill_diagonal(matrix, 0)
     found = np.full((len(rows), columns, count), np.nan, complex)
     if size >= MODES_PER_FORCE * (columns + 1):
-        for own in np.array_split(np.arange(count), size * count // VALUES_PER_ITERATION + 1):
+        for own in in_passes(np.arange(count), size, VALUES_PER_ITERATION):
             within = [(matrix, rate[own]) for matrix, rate in couplings]
             for column, force in enumerate(rows[:columns]):
                 found[:, column, own] = rows @ _iterate(diagonal.take(own, 1), within, force)
     left = np.flatnonzero(~np.isfinite(found).all(axis=(0, 1)))
-    for own in np.array_split(left, len(left) * size**2 // VALUES_PER_SOLVE + 1):
+    for own in in_passes(left, size**2, VALUES_PER_SOLVE):
         matrices = np.zeros((len(own), size, size), complex)
         matrices.imag = sum(rate.imag[own, None, None] * matrix for matrix, rate in couplings)
         matrices[:, range(size), range(size)] = diagonal.T[own]

@@ -12,6 +12,7 @@ from stochflow.numerics.chaos import project
 from stochflow.numerics.correlation import nearest_correlation, normal_correlation, rank_correlation
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import HERMITE, FamilyName
+from stochflow.numerics.scores import squared_error
 
 MOST_POINTS = 5000
 # Quantiles are tabulated at these normal scores. The trapezoid rule on them is exact to rounding
@@ -47,8 +48,8 @@ class Marginals:
             return replace(self, copula=np.linalg.cholesky(wanted))
         except np.linalg.LinAlgError:
             repaired = nearest_correlation(wanted)
-        repair = 100 * np.sum((repaired - wanted) ** 2) / np.sum(wanted**2)
-        return replace(self, copula=np.linalg.cholesky(repaired), repair=float(repair))
+        repair = squared_error(repaired, wanted)
+        return replace(self, copula=np.linalg.cholesky(repaired), repair=repair)
 
 
 def fit_marginals(realizations: Array, bins: int | None = None) -> Marginals:

@@ -6,6 +6,7 @@ import numpy as np
 
 from stochflow.numerics.arrays import Array, centre, evenly_chosen, ratio, spread
 from stochflow.numerics.correlation import rank_correlation
+from stochflow.numerics.scores import squared_error
 
 BINS = 12
 RESAMPLES = 5
@@ -54,10 +55,6 @@ def _range(values: Array) -> Array:
     """Widened unevenly, to keep the bins' edges off the levels of quantized readings."""
     low, high = np.quantile(values, [0.005, 0.995], axis=0)
     return np.array([low - 0.029 * (high - low), high + 0.043 * (high - low)])
-
-
-def squared_error(model: Array, data: Array) -> float:
-    return float(100 * np.sum((model - data) ** 2) / np.sum(data**2))
 
 
 @dataclass(frozen=True)

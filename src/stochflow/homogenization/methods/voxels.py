@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.homogenization.methods.elasticity import DIMENSION, VOIGT, is_solid
-from stochflow.numerics.arrays import Array, tensor_grid
+from stochflow.numerics.arrays import Array, in_passes, tensor_grid
 
 VALUES_IN_CACHE = 32_768
 
@@ -91,7 +91,7 @@ def mesh(image: Array, stiffnesses: Array, nodes: tuple[int, ...]) -> Mesh:
     for phase, members in zip(phases, np.split(elements, starts)[1:], strict=True):
         matrix = element_matrix(stiffnesses[phase])
         loads = stiffnesses[phase] @ strain_operators(image.ndim).mean(axis=0)
-        for part in np.array_split(members, len(members) * len(matrix) // VALUES_IN_CACHE + 1):
+        for part in in_passes(members, len(matrix), VALUES_IN_CACHE):
             pixels: Any = np.unravel_index(part, image.shape)
             own = windows[..., *pixels].reshape(-1, len(part)).T
             dofs = np.add(own[:, None], components, order="C").reshape(len(part), -1)
