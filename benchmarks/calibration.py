@@ -20,7 +20,7 @@ from stochflow.calibration.methods.problem import Problem, regression
 from stochflow.calibration.results import posterior
 from stochflow.examples.crack_growth import length
 from stochflow.examples.crop_yield import harvest
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 CYCLES, READINGS = np.loadtxt(EXAMPLES / "crack_growth.csv", delimiter=",", skiprows=2).T.copy()
 BOX = np.array([[3.3, np.log(5e-11), -0.005, 5e-5], [4.3, np.log(5e-10), 0.005, 0.002]])

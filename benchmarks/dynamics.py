@@ -12,7 +12,7 @@ from scipy import sparse
 
 from benchmarks.measure import Result, fastest, race, run_study
 from stochflow.dynamics.methods.coupling import Coupling
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 DRAWS, LINES, SIZE, CHUNK = 575, 300, 30, 23
 FRAME = yaml.safe_load((EXAMPLES / "frame.yaml").read_text("utf-8"))["studies"]["frame"]

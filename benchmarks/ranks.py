@@ -14,7 +14,7 @@ import yaml
 
 from benchmarks.measure import Result, run_study, seconds_in
 from benchmarks.scaling import walks
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 MODELS = """
 import math

@@ -3,6 +3,7 @@ channels:
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
+  - fonttools>=4.50
   - jinja2>=3.1
   - matplotlib-base>=3.10
   - mpi4py>=4.1

@@ -10,7 +10,7 @@ def main(step: Step) -> None:
     episodes, population = (
         each(step.inputs, step.settings) for each in (EpisodeFigures, PopulationFigures)
     )
-    save_figures(step.outputs["figures"], episodes.drawings() | population.drawings())
+    save_figures(step, episodes.drawings() | population.drawings())
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Run the models, and rank the designs."""
 
-from os.path import basename
-
 from stochflow.design.choosing import Chooser
 from stochflow.design.results import write_candidates, write_ranking
 from stochflow.design.settings import Choosing
@@ -29,7 +27,7 @@ def main(step: Step) -> None:
             chooser.components,
             settings.units,
             utility=utility_name(settings, len(chooser.components)),
-            inputs=fingerprints(settings.user_files, basename),
+            inputs=fingerprints(settings.user_files),
             **chooser.notes(),
         )
         write_candidates(

@@ -10,7 +10,7 @@ from stochflow.runtime.style import save_figures
 def main(step: Step) -> None:
     structure = Model.read(step.inputs["model"]).structure
     drawings = Figures(step.inputs, step.settings["level"]).drawings()
-    save_figures(step.outputs["figures"], drawings | {"assembly": lambda: sketch(structure)})
+    save_figures(step, drawings | {"assembly": lambda: sketch(structure)})
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from stochflow.runtime.style import save_figures
 def main(step: Step) -> None:
     simulated = isinstance(step.settings["data"], dict)
     figures = FieldFigures(step.inputs, simulated)
-    save_figures(step.outputs["figures"], figures.drawings())
+    save_figures(step, figures.drawings())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from stochflow.runtime.style import save_figures
 
 def main(step: Step) -> None:
     figures = HomogenizationFigures(Stored(step.inputs), step.settings)
-    save_figures(step.outputs["figures"], figures.drawings())
+    save_figures(step, figures.drawings())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from stochflow.runtime.style import save_figures
 
 
 def main(step: Step) -> None:
-    save_figures(step.outputs["figures"], Figures(step.inputs, step.settings["level"]).drawings())
+    save_figures(step, Figures(step.inputs, step.settings["level"]).drawings())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from stochflow.surrogate.figures import drawings
 
 
 def main(step: Step) -> None:
-    save_figures(step.outputs["figures"], drawings(step.inputs, step.settings))
+    save_figures(step, drawings(step.inputs, step.settings))
 
 
 if __name__ == "__main__":

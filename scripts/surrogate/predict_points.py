@@ -1,7 +1,5 @@
 """Evaluate the surrogate at the user's points."""
 
-from os.path import basename
-
 from stochflow.numerics.arrays import in_passes
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime.files import fingerprints
@@ -21,7 +19,7 @@ def main(step: Step) -> None:
         dict(zip(names, [*part.T, *surrogate(part).T], strict=True))
         for part in in_passes(points, len(names), VALUES_PER_BATCH)
     )
-    notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"], basename)}
+    notes = {"points": len(points), "inputs": fingerprints(step.inputs["points"])}
     write_batches(step.outputs["predictions"], batches, read_units(step.inputs["model"]), **notes)
 
 

@@ -1,7 +1,5 @@
 """Read the results of a grid that was run elsewhere."""
 
-from os.path import basename
-
 from stochflow.errors import InputError
 from stochflow.runtime.files import fingerprints
 from stochflow.runtime.models.outputs import Runs
@@ -15,7 +13,7 @@ def main(step: Step) -> None:
         raise InputError("there is no surrogate for other studies yet; add a `model`, or `results`")
     layout = Layout.of(step.settings)
     runs, rounding = read_runs(user_table(paths[0], step.settings), layout, step.settings)
-    notes = {"inputs": fingerprints(paths, basename), "rounding": rounding}
+    notes = {"inputs": fingerprints(paths), "rounding": rounding}
     layout.write_runs(
         step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], **notes
     )

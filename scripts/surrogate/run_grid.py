@@ -1,7 +1,5 @@
 """Run the model at the nodes, and at the points that validate the surrogate."""
 
-from os.path import basename
-
 import numpy as np
 
 from stochflow.runtime.files import fingerprints
@@ -22,7 +20,7 @@ def main(step: Step) -> None:
     def run_all(evaluate: Evaluate) -> None:
         runs, inputs = (
             evaluate(layout.points),
-            fingerprints(step.inputs["user_files"] + step.inputs["data"], basename),
+            fingerprints(step.inputs["user_files"] + step.inputs["data"]),
         )
         layout.write_runs(
             step.outputs["runs"], layout.points, runs, unit_of=step.settings["units"], inputs=inputs

@@ -34,6 +34,8 @@ def check(file: Path) -> list[str]:
             try:
                 for line in _describe(config, name, Path(scratch)):
                     print(f"  {line}", flush=True)
+            except BrokenPipeError:
+                raise
             except (InputError, OSError) as error:
                 faults[name] = f"study '{name}': {error}"
                 print("  refused: see below")

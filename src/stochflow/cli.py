@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import shlex
 import sys
 from importlib import import_module
@@ -66,3 +67,5 @@ def main() -> None:
             print(schema() if arguments.schema else reference(), end="")
     except InputError as error:
         sys.exit(f"{ERROR_MARK}{error}.")
+    except BrokenPipeError:  # as into `head`; a normal exit would try to write once more
+        os._exit(1)

@@ -143,7 +143,11 @@ def _conflicts(config: Config, name: str, names: list[str]) -> Iterator[str]:
         )
     for key, other, kinds in study.needs:
         if other not in names:
-            remedy = suggestion(other, [each for each in names if each != name], "add it")
+            remedy = suggestion(
+                other,
+                [each for each in names if each != name],
+                "copy its settings into this config",
+            )
             yield f": `{key}` names '{other}', which is no study here; {remedy}"
         elif other in config.studies and (kind := config.studies[other].kind) not in kinds:
             yield f": `{key}` names '{other}', a {kind} study; name a {' or '.join(kinds)} one"

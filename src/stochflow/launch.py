@@ -13,6 +13,8 @@ from stochflow.planning import SNAKEFILE
 SETS_CORES = re.compile(r"-[a-z]*[cj](\d*|all)|--(cores|jobs|profile)(=.*)?")
 WANTS_DETAIL = re.compile(r"-n|-e|--(dry-?run|verbose|profile|executor)(=.*)?")
 ASKS_FOR_SLURM = re.compile(r"(?:^| )(--profile|--executor|-e)[ =]slurm(?: |$)")
+# The usual scheduler starts a solver for every choice of jobs, which takes longer than many jobs.
+DEFAULTS = "--scheduler", "greedy", "--keep-going", "--rerun-incomplete"
 SLURM_PROFILE = str(SNAKEFILE.parent / "profiles" / "slurm")
 
 
@@ -38,7 +40,7 @@ def run(file: Path, flags: list[str]) -> None:
             slurm.cancel_jobs(config.studies)
     from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
 
-    defaults, flags = ["--keep-going", "--rerun-incomplete"], _with_profile(flags)
+    defaults, flags = [*DEFAULTS], _with_profile(flags)
     if not any(SETS_CORES.fullmatch(flag) for flag in flags):
         defaults = ["--cores", "all", *defaults]
     # Quiet rules would also hide why a scheduler refused a job.

@@ -17,18 +17,24 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
 
+from stochflow import warm
 from stochflow.config import Config
 from stochflow.runtime.signs import RANKS_VARIABLE, STUDY_VARIABLE
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-# Ranks get a core each, and sums must not depend on how a library splits them among threads.
-ONE_THREAD = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
-# glibc would hand freed arrays back to the system, and ranks then lose a quarter to page faults.
-# Arrow's own allocator reserves 1 GB of addresses, which counts against `ulimit -v`.
-KEEP_MEMORY = (
-    "ARROW_DEFAULT_MEMORY_POOL=system MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1073741824"
-)
+VARIABLES = {
+    # Ranks get a core each, and sums must not depend on how a library splits them among threads.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # glibc would hand freed arrays back to the system, and ranks lose a quarter to page faults.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": "1073741824",
+    # Arrow's own allocator reserves 1 GB of addresses, which counts against `ulimit -v`.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
 
 
 def workflow_root() -> Path:
@@ -92,14 +98,14 @@ def files_text(inputs: Mapping[str, Any], outputs: Mapping[str, Any], folder: Pa
 class Programs:
     """Those that start a step."""
 
-    python: str
+    python: list[str]
     mpiexec: str
     variables: str = ""
 
     @classmethod
-    def installed(cls) -> Self:
+    def installed(cls, is_warm: bool) -> Self:
         mpiexec = shutil.which("mpiexec", path=Path(sys.executable).parent) or "mpiexec"
-        return cls(sys.executable, shlex.quote(mpiexec))
+        return cls(warm.CLIENT if is_warm else [sys.executable, "-P"], shlex.quote(mpiexec))
 
     @classmethod
     def in_conda(cls, state: Path) -> Self:
@@ -110,12 +116,15 @@ class Programs:
         for path in PACKAGE, Path(record.locate()).parent:
             with suppress(FileExistsError):
                 (folder / path.name).symlink_to(path)
-        return cls("python", "mpiexec", f"PYTHONPATH={shlex.quote(str(folder))}")
+        return cls(["python", "-P"], "mpiexec", f"PYTHONPATH={shlex.quote(str(folder))}")
 
     def command(self, script: Path, folder: Path, ranks: int, cores: int, launcher: str) -> str:
         """The start of a job's command."""
         mark = f"{STUDY_VARIABLE}={shlex.quote(str(folder.resolve()))}"
-        variables = f"{ONE_THREAD} {KEEP_MEMORY} {self.variables} {RANKS_VARIABLE}={ranks}"
+        settings = VARIABLES | {RANKS_VARIABLE: ranks}
+        variables = " ".join(
+            [*(f"{key}={value}" for key, value in settings.items()), self.variables]
+        )
         # Not every launcher passes the environment on, and srun does not inherit the job's cores.
         start = f"SRUN_CPUS_PER_TASK={cores} {launcher} -n {ranks} env" if ranks > 1 else ""
-        return f"{mark} {start} {variables} {shlex.join([self.python, '-P', str(script)])}"
+        return f"{mark} {start} {variables} {shlex.join([*self.python, str(script)])}"

@@ -8,7 +8,7 @@ import pytest
 
 from stochflow.examples import crack_growth, crop_yield, jump_inversion, solder_joint, spring_life
 from stochflow.runtime.columns import Columns
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 
 def _at(model: Callable[..., Any], *arguments: Any) -> Any:

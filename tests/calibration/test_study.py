@@ -8,8 +8,8 @@ from stochflow.calibration.fits import plan_fits
 from stochflow.calibration.specimens import read_specimens
 from stochflow.config import read_config, validate_config
 from stochflow.errors import InputError
+from stochflow.runtime.files import EXAMPLES
 from stochflow.runtime.reading.table import read_table
-from stochflow.runtime.settings import EXAMPLES
 
 TABLE = "id,t,y,z,none\nA,0,0,1,\nA,1,2,,\nB,1,3,0,\nB,0,1,5,\nA,2,4,6,\nB,2,5,7,\n"
 

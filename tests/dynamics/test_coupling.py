@@ -7,7 +7,7 @@ from scipy import linalg, sparse
 
 from stochflow.dynamics.methods import reduction
 from stochflow.dynamics.methods.coupling import Coupling
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 HERTZ, LOSS = np.arange(1.0, 301), 0.01
 LENGTHS = {"a": 1.0, "b": 1.3, "c": 0.8}

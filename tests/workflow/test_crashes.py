@@ -19,12 +19,14 @@ SAMPLES = "--cores", 2, "--", "results/study/samples.parquet"
 HINDRANCE = """
 import os, sys, time
 
-if any(word.endswith("sample_field.py") for word in sys.orig_argv) and os.path.exists("hold"):
+if "stochflow.warm.server" in sys.orig_argv and os.path.exists("hold"):
     import pyarrow.parquet as pq
 
     write = pq.ParquetWriter.write_table
 
     def hindered(self, table):
+        if not sys.argv[0].endswith("sample_field.py"):
+            return write(self, table)
         block = int(self.where.name.split("-")[1][:7])
         time.sleep(1.1 if block < 2 else 0)  # only a slow step keeps its blocks
         write(self, table)

@@ -108,6 +108,7 @@ rule draw_calibration:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: drawing_ranks()
     params:
         **step("calibration/draw_calibration.py", "truth"),
     shell:

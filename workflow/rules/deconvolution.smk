@@ -174,6 +174,7 @@ rule draw_deconvolution:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: drawing_ranks()
     params:
         **step("deconvolution/draw_deconvolution.py", "simulate", "level", "method"),
     shell:

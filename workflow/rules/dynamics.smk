@@ -83,6 +83,7 @@ rule draw_dynamics:
     localrule: True
     conda:
         ENVIRONMENT
+    threads: drawing_ranks()
     params:
         **step("dynamics/draw_dynamics.py", "level"),
     shell:

@@ -1,14 +1,18 @@
 import json
 import logging
+import textwrap
 import time
 from contextlib import suppress
 
-from stochflow import failures, slurm
+from snakemake.settings.enums import Quietness
+
+from stochflow import failures, slurm, warm
 from stochflow.runtime.files import remove
 from stochflow.runtime.models.trail import TRAILS
 from stochflow.runtime.signs import PASSING
 
 STARTED = time.time()
+CHATTER = "Select jobs to execute", "Execute ", "Finished jobid"
 
 
 def begin():
@@ -17,7 +21,11 @@ def begin():
             slurm.refuse_unsafe_names(STUDIES)
         except InputError as error:
             stop(error)
+    if IS_WARM:
+        warm.start(planning.VARIABLES)
     logger.addFilter(is_not_explained)
+    if Quietness.RULES in (workflow.output_settings.quiet or ()):
+        logger.addFilter(is_no_chatter)
 
 
 def finish():
@@ -28,12 +36,25 @@ def finish():
             remove(leftover)
         for table in unwanted_tables(name):
             remove(Path(table))
-        page = CONFIG.results_dir / name / "report.html"
-        if page.is_file() and page.with_name("summary.json").is_file():
-            passed = json.loads(page.with_name("summary.json").read_text("utf-8"))["passed"]
-            print(f"Report: {page}{'' if passed else ' (with failed checks)'}")
     if CONFIG.papers:
         announce_comparison()
+    else:
+        for name in STUDIES:
+            announce(CONFIG.results_dir / name / "report.html")
+
+
+def announce(page):
+    if page.is_file() and (file := page.with_name("summary.json")).is_file():
+        summary = json.loads(file.read_text("utf-8"))
+        failed = [check["name"] for check in summary["checks"] if not check["passed"]]
+        print(f"Report: {page}{' (with failed checks)' * bool(failed)}")
+        for line in [summary["answer"], *(f"Failed: {name}" for name in failed)]:
+            shown = "".join(sign if sign.isprintable() else " " for sign in line)
+            print(textwrap.fill(shown, 100, initial_indent="  ", subsequent_indent="  "))
+
+
+def is_no_chatter(record):
+    return not str(record.msg).startswith(CHATTER)
 
 
 def is_not_explained(record):

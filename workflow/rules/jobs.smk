@@ -7,12 +7,8 @@ from stochflow import cluster, planning, slurm
 ENVIRONMENT = str(ROOT / "envs" / "stochflow.yaml")
 COMMAND = "{params.launcher} {params.job:q} {params.files:q} 2> {log:q}"
 UNPACKED = 5  # how much larger than a user's file its tables are taken to be, until they exist
+MOST_DRAWING_RANKS = 4
 SHORT = {}
-PROGRAMS = (
-    planning.Programs.in_conda(Path(".snakemake"))
-    if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-    else planning.Programs.installed()
-)
 
 
 def step(script, *stages, seeded=False):
@@ -28,9 +24,9 @@ def step(script, *stages, seeded=False):
         return wildcards[0] if wildcards else ""
 
     def launcher(wildcards, threads, resources):
-        folder, count = CONFIG.results_dir / study(wildcards), resources.get("tasks", 1)
+        folder, count = CONFIG.results_dir / study(wildcards), resources.get("tasks", threads)
         cores = threads if is_on_cluster() else max(threads // count, 1)
-        return PROGRAMS.command(path, folder, count, cores, resources.get("mpi"))
+        return PROGRAMS.command(path, folder, count, cores, resources.get("mpi") or mpi_launcher())
 
     return {
         "job": lambda wildcards: planning.job_text(CONFIG, study(wildcards), path, keys, seeded),
@@ -44,6 +40,15 @@ def step(script, *stages, seeded=False):
 def is_on_cluster():
     is_planned = workflow.dryrun and workflow.resource_settings.nodes is not None
     return workflow.non_local_exec or workflow.remote_exec or is_planned
+
+
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+IS_WARM = not IN_CONDA and not is_on_cluster()
+PROGRAMS = (
+    planning.Programs.in_conda(Path(".snakemake"))
+    if IN_CONDA
+    else planning.Programs.installed(IS_WARM)
+)
 
 
 def mpi_launcher():
@@ -100,6 +105,12 @@ def threads_for(cost):
         return estimate.cores * cluster.ranks_within(cores, estimate, study.resources)
 
     return count
+
+
+def drawing_ranks():
+    """Figures are shared among the cores that other studies leave free."""
+    cores = 1 if is_on_cluster() else workflow.resource_settings.cores or 1
+    return max(min(cores // len(STUDIES), MOST_DRAWING_RANKS), 1)
 
 
 def resources_for(cost):

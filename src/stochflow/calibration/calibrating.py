@@ -3,7 +3,6 @@
 import sys
 from dataclasses import dataclass
 from functools import partial
-from os.path import basename
 from typing import Any
 
 import numpy as np
@@ -100,7 +99,7 @@ def store(study: Calibration, results: list[Fitted]) -> None:
         ),
         best={name: value for each in results for name, value in each.best.items()},
         fits=[each.diagnostics for each in results],
-        inputs=fingerprints([study.settings.data, *study.settings.model_files], basename),
+        inputs=fingerprints([study.settings.data, *study.settings.model_files]),
     )
     write_batches(
         outputs["curves"],

@@ -1,6 +1,6 @@
 """The files of `stochflow init design`."""
 
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 CONFIG = """\
 # Run with: stochflow run design.yaml

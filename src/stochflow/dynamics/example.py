@@ -1,6 +1,6 @@
 """The files of `stochflow init`."""
 
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 
 def starter_files() -> dict[str, bytes]:

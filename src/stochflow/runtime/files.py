@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
 
 def partial(path: Path) -> Path:
     return path.with_name(f".{path.name}.partial")
@@ -58,4 +60,6 @@ def fingerprint(path: Path) -> str:
 
 def fingerprints(paths: Iterable[Path], label: Callable[[str], str] = str) -> dict[str, str]:
     """The record of a study's input files, each under the label of its path."""
-    return {label(str(path)): fingerprint(path) for path in paths}
+    return {
+        label(str(path).replace(str(EXAMPLES), "$EXAMPLES")): fingerprint(path) for path in paths
+    }

@@ -7,7 +7,7 @@ import itertools
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -82,6 +82,16 @@ def share(
     return _in_rounds(step, kept, lambda block: kept.result(block, work), count)
 
 
+@contextmanager
+def shared_folder(folder: Path) -> Iterator[Path]:
+    """A place for all ranks to write in, which becomes the folder when the first rank leaves."""
+    with atomic(folder) if IS_ROOT else nullcontext():
+        if IS_ROOT:
+            partial(folder).mkdir()
+        world.meet()
+        yield partial(folder)
+
+
 def write_parts(
     step: Step,
     folder: Path,
@@ -100,10 +110,7 @@ def write_parts(
         else:
             write(path, block)
 
-    with atomic(folder) if IS_ROOT else nullcontext():
-        if IS_ROOT:
-            partial(folder).mkdir()
-        world.meet()
+    with shared_folder(folder):
         for _ in _in_rounds(step, kept, write_part, count):
             pass
         if IS_ROOT and len(list(partial(folder).glob("part-*"))) != count:

@@ -18,10 +18,10 @@ from pydantic import (
 )
 
 from stochflow.errors import closest, suggestion
+from stochflow.runtime.files import EXAMPLES
 
 T = TypeVar("T")
 MOST_DRAWS = 1_000_000_000
-EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def _lower_case(value: Any) -> Any:
@@ -59,6 +59,8 @@ def existing_file(path: Path) -> Path:
     # pathlib would raise for a long name. A Parquet table may be a folder of parts.
     is_there = os.path.exists if path.suffix == ".parquet" else os.path.isfile
     if not is_there(path := expanded(path)):
+        if os.path.isdir(path):  # noqa: PTH112
+            raise ValueError(f"{path} is a folder; name a file in it")
         remedy = f"give its path from {Path.cwd()}, or in full"
         with suppress(OSError):
             if meant := closest(path.name, (each.name for each in path.parent.glob("*.*")), 0.8):

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from fontTools import subset
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from stochflow.runtime.files import atomic
+from stochflow.runtime import parallel
+from stochflow.runtime.step import Step
 
 DATA, MODEL, ACCENT, MUTED = "#000000", "#0072B2", "#D55E00", "#8A8A8A"
 COLOURS = [MODEL, ACCENT, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 ONE_COLUMN, TWO_COLUMNS = 3.5, 7.2  # inches
+LAYOUT_TABLES = "GDEF", "GPOS", "GSUB", "kern", "MATH"
 
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler(color={COLOURS})",
@@ -66,6 +69,9 @@ def plain_log_ticks(scale: Any) -> None:
 
 
 def applied() -> AbstractContextManager[None]:
+    # A PDF places each glyph itself, and subsetting a font's tables for that is a quarter of a
+    # figure's time. Matplotlib has no setting for it.
+    subset.Options._drop_tables_default = list({*subset.Options().drop_tables, *LAYOUT_TABLES})
     return mpl.rc_context(STYLE)
 
 
@@ -76,10 +82,13 @@ def save(figure: Figure, png: Path, pdf: Path) -> None:
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
 
 
-def save_figures(folder: Path, drawings: Mapping[str, Callable[[], Figure | None]]) -> None:
-    """Write each figure as PDF and PNG. A drawing may decline."""
-    with atomic(folder) as scratch, applied():
-        scratch.mkdir()
-        for name, draw in drawings.items():
-            if figure := draw():
-                save(figure, scratch / f"{name}.png", scratch / f"{name}.pdf")
+def save_figures(step: Step, drawings: Mapping[str, Callable[[], Figure | None]]) -> None:
+    """Write each figure as PDF and PNG, on whichever rank is free. A drawing may decline."""
+    names = list(drawings)
+
+    def draw(number: int) -> None:
+        if figure := drawings[name := names[number]]():
+            save(figure, folder / f"{name}.png", folder / f"{name}.pdf")
+
+    with parallel.shared_folder(step.outputs["figures"]) as folder, applied():
+        parallel.share_freely(step, draw, len(names))

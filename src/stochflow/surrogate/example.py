@@ -1,6 +1,6 @@
 """The files that `stochflow init surrogate` writes."""
 
-from stochflow.runtime.settings import EXAMPLES
+from stochflow.runtime.files import EXAMPLES
 
 CONFIG = """\
 # Run with: stochflow run surrogate.yaml

@@ -1,0 +1,36 @@
+"""Run `python -P SCRIPT ARGUMENTS` through the server, or by itself if there is none.
+
+It must start quickly, so it imports only a few built-in modules.
+"""
+
+import marshal
+import os
+import signal
+import socket
+import sys
+
+ADDRESS_VARIABLE = "STOCHFLOW_SERVER"
+
+
+def open_descriptors() -> list[int]:
+    """Besides the standard three, an MPI launcher hands each rank a socket."""
+    numbers = os.listdir("/dev/fd")  # noqa: PTH208
+    return [int(each) for each in numbers if os.path.exists(f"/dev/fd/{each}")]  # noqa: PTH110
+
+
+def main(arguments: list[str]) -> int:
+    inherited, server = open_descriptors(), socket.socket(socket.AF_UNIX)
+    try:
+        server.connect(os.environ[ADDRESS_VARIABLE])
+    except (KeyError, OSError):
+        os.execv(sys.executable, [sys.executable, "-P", *arguments])
+    lifeline, _ = os.pipe()  # the other end closes when this process ends, in whatever way
+    socket.send_fds(server, [b"."], [lifeline, *inherited])
+    server.sendall(marshal.dumps((arguments, inherited, dict(os.environ))))
+    server.shutdown(socket.SHUT_WR)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the worker gets it too, and must tidy up
+    return 0 if server.makefile("rb").read() else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
