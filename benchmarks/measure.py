@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psutil
 import yaml
 
 BIN = Path(sys.executable).parent
+ROOT = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -75,33 +75,17 @@ def race(
 
 
 def timed_command(command: list[str | Path], folder: Path) -> tuple[float, dict[str, float]]:
-    """Wall time, and each step's peak resident memory in MB for its largest process."""
+    """Wall time, and the peak resident MB of each step's largest process, as its log gives it."""
     started, peaks = time.monotonic(), {}
     with (folder / "output.txt").open("w") as output:
-        process = psutil.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
-        while process.poll() is None:
-            for step, peak in _peaks(process):
-                peaks[step] = max(peaks.get(step, 0), peak)
-            time.sleep(0.05)
-    if process.returncode:
+        failed = subprocess.call(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
+    seconds = time.monotonic() - started
+    if failed:
         raise RuntimeError((folder / "output.txt").read_text())
-    return time.monotonic() - started, peaks
-
-
-def _peaks(process: psutil.Process) -> list[tuple[str, float]]:
-    """Linux keeps each process' high-water mark, so polling misses only its last moments."""
-    peaks = []
-    try:
-        for child in process.children(recursive=True):
-            scripts = [word for word in child.cmdline() if word.endswith(".py")]
-            status = Path(f"/proc/{child.pid}/status").read_text()
-            if scripts and "VmHWM:" in status:
-                peaks.append(
-                    (Path(scripts[0]).stem, int(status.split("VmHWM:")[1].split()[0]) / 1024)
-                )
-    except (psutil.Error, OSError):
-        pass  # a process ended while it was being read
-    return peaks
+    for log in folder.glob("results/*/logs/*.log"):
+        for step, mb in re.findall(r"(\w+) finished in .* within (\d+) MB", log.read_text()):
+            peaks[step] = max(peaks.get(step, 0), float(mb))
+    return seconds, peaks
 
 
 def run_study(

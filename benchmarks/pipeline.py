@@ -1,14 +1,10 @@
 """The whole pipeline through the command line."""
 
-import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import BIN, Result, run_study, timed_command
-
-ROOT = Path(__file__).parents[1]
+from benchmarks.measure import BIN, ROOT, Result, run_study, timed_command
 
 
 def memory(folder: Path) -> Result:
@@ -22,19 +18,13 @@ def memory(folder: Path) -> Result:
     return Result("Peak memory, 10⁶ draws over 10⁵", growth, at_most=1.15, detail=detail)
 
 
-def _wall_time(command: list[str | Path], folder: Path) -> float:
-    started = time.monotonic()
-    subprocess.run(command, cwd=folder, capture_output=True, check=True)
-    return time.monotonic() - started
-
-
 def no_op(folder: Path) -> Result:
     (folder / "Empty").write_text("rule all:\n    input: 'Empty'\n")
     ours, empty = (
         [BIN / "snakemake", "--cores", "2", "-s", file] for file in (ROOT / "Snakefile", "Empty")
     )
     first, _ = timed_command(ours, folder)
-    times = [[_wall_time(command, folder) for command in (ours, empty)] for _ in range(10)]
+    times = [[timed_command(command, folder)[0] for command in (ours, empty)] for _ in range(10)]
     seconds, baseline = map(min, zip(*times, strict=True))
     detail = f"{seconds:.2f} s against {baseline:.2f} s; the first run took {first:.0f} s"
     return Result(

@@ -1,6 +1,7 @@
 """The Wishart, or matrix gamma, law (Das 2008, sections 5.3.1 and 5.3.4)."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -42,7 +43,8 @@ class Wishart:
         root = np.linalg.cholesky(self.mean / (2 * self.shape))
         rng = np.random.Generator(np.random.SFC64(rng.integers(2**63, size=4)))  # the fastest
         draws = np.empty((size, size, count))
-        width = max(min(VALUES_IN_CACHE // size**2, count), 1)
+        passes = max(ceil(count * size**2 / VALUES_IN_CACHE), 1)
+        width = max(ceil(count / passes), 1)  # even, as the last pass draws a whole width too
         column, factor = np.empty((size, width)), np.empty((size, size, width))
         for start in range(0, count, width):
             for k in range(size):

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -103,4 +104,5 @@ def run(main: Callable[[Step], None]) -> None:
     except Exception as error:
         traceback.print_exc()
         step.refuse(RuntimeError(f"{step.name} failed with {error!r}; its log shows where"))
-    sys.stderr.write(f"{step.name} {FINISHED} {time.monotonic() - step.started:.2f} s\n")
+    seconds, kilobytes = time.monotonic() - step.started, getrusage(RUSAGE_SELF).ru_maxrss
+    sys.stderr.write(f"{step.name} {FINISHED} {seconds:.2f} s, within {kilobytes / 1024:.0f} MB\n")
