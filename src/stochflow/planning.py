@@ -47,13 +47,19 @@ SNAKEFILE = workflow_root() / "workflow" / "Snakefile"
 
 
 @cache
+def _files_of(module: str) -> list[Path]:
+    base = PACKAGE.joinpath(*module.split("."))
+    return [file for file in map(base.with_suffix, (".py", ".html")) if file.is_file()]
+
+
+@cache
 def _imported(source: Path) -> list[Path]:
-    files = []
-    for module, names in IMPORT.findall(_content(source).decode()):
-        base = PACKAGE.joinpath(*module.split("."))
-        files += [base.with_suffix(".py"), base.with_suffix(".html")]
-        files += [base / f"{name}.py" for name in re.findall(r"\w+", names)]
-    return [file for file in files if file.is_file()]
+    return [
+        file
+        for module, names in IMPORT.findall(_content(source).decode())
+        for name in ([""] if _files_of(module) else re.findall(r"\w+", names))
+        for file in _files_of(f"{module}.{name}" if name else module)
+    ]
 
 
 def sources(script: Path) -> list[Path]:

@@ -1,3 +1,4 @@
+import gc
 import re
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from stochflow.errors import ERROR_MARK, InputError
 from stochflow.recovery import recover
 from stochflow.runtime.files import fingerprint
 
+gc.freeze()  # or collections walk through all that Snakemake has imported, at its exit too
 ROOT = Path(str(workflow.current_basedir)).parents[1]
 OPTIONAL_TABLES = {}
 EXTRA_TARGETS = []
