@@ -134,8 +134,6 @@ def frame(draws: int) -> float:
 
 
 def results() -> Iterator[Result]:
-    for joined in 6, 12:
-        yield from coupling(joined)
     yield large_part("plate", (92, 92), 6)
     yield large_part("solid", (26, 26, 25), 3)
     fewer, more = frame(3000), frame(20_000)

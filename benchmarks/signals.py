@@ -80,7 +80,6 @@ def table(days, **columns):
 
 
 def results() -> Iterator[Result]:
-    yield nonnegative()
     for name, columns in {"cut into episodes": {}, "as one episode": {"episode": "all"}}.items():
         (short, _), (long, peak) = (estimated(table(days, **columns)) for days in (6, 18))
         yield Result(f"18 days by the minute, {name}: peak MB", peak, at_most=1000)

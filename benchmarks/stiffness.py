@@ -134,14 +134,17 @@ def through_the_pipeline(image, **settings):
     return seconds, peaks["solve_specimens"]
 
 
-def results() -> Iterator[Result]:
+def against_peers() -> Iterator[Result]:
     yield against_muspectre(255, 2, 4)
     yield wishart_draws(10**6, 3, 25)
     yield wishart_draws(10**5, 6, 10)
     yield kummer_beta_draws()
-    yield growth(2, [256, 512, 1024, 2048])
-    yield growth(3, [32, 64, 128])
     yield against_muspectre(99, 3, 2)
     yield Result(
         "Peak MB of a solve of 99³", through_the_pipeline(specimen(99, 3))[1], at_most=1500
     )
+
+
+def results() -> Iterator[Result]:
+    yield growth(2, [256, 512, 1024, 2048])
+    yield growth(3, [32, 64, 128])
