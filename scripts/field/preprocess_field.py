@@ -6,7 +6,7 @@ from stochflow.field.preprocess import preprocess
 from stochflow.field.settings import Preprocessing
 from stochflow.runtime.files import fingerprints
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import write_matrix, write_table
+from stochflow.runtime.tables import parts, write_matrix, write_object, write_table
 
 EXCLUDED = pa.schema(
     {name: pa.string() for name in ("file", "first", "last")}
@@ -15,7 +15,9 @@ EXCLUDED = pa.schema(
 
 
 def main(step: Step) -> None:
-    settings, paths = Preprocessing(**step.settings), step.inputs["data"]
+    settings = Preprocessing(**step.settings)
+    folder = step.inputs.get("simulated_records")
+    paths = parts(folder) if folder else step.inputs["data"]
     result = preprocess(paths, settings)
     units = dict.fromkeys(result.sensors, result.unit)
     write_matrix(
@@ -35,6 +37,7 @@ def main(step: Step) -> None:
     write_matrix(
         step.outputs["trends"], result.points, trends, unit_of=units, normalized=settings.normalize
     )
+    write_object(step.outputs["excerpt"], result.excerpt, unit_of=units)
     write_table(step.outputs["origins"], result.origins)
     excluded = pa.Table.from_pylist(result.excluded, EXCLUDED)
     write_table(step.outputs["excluded"], {name: excluded[name] for name in EXCLUDED.names})

@@ -1,14 +1,12 @@
 """Simulate an example's measurements."""
 
-from stochflow.field.example import simulated_columns
+from stochflow.field.example import write_simulated
 from stochflow.field.settings import Simulation
 from stochflow.runtime.step import Step, run
-from stochflow.runtime.tables import write_table
 
 
 def main(step: Step) -> None:
-    simulation = Simulation(**step.settings["data"])
-    write_table(step.outputs["table"], simulated_columns(simulation, step.rng()), simulated=True)
+    write_simulated(step.outputs["table"], Simulation(**step.settings["data"]), step)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ from stochflow.errors import ConvergenceError, InputError
 from stochflow.field.methods.chain import fit
 from stochflow.field.methods.cross_checks import cross_check
 from stochflow.field.methods.maxent import fit_maxent, moment_indices
+from stochflow.field.methods.metropolis import walk
 from stochflow.field.methods.recipe import Recipe
+from stochflow.field.methods.routes import STEPS, take_routes
 from stochflow.numerics.arrays import tensor_grid
+from stochflow.numerics.resampling import streams_from
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +63,34 @@ def test_two_moments_on_a_wide_box_give_the_normal_law(rng):
 
 
 def test_the_thesis_routes_agree_and_a_wrong_density_is_caught(fitted, rng):
-    assert all(check.value < check.limit for check in cross_check(fitted, rng))
+    routes = take_routes(fitted, streams_from(rng))
+    assert all(check.value < check.limit for check in cross_check(fitted, routes))
     wrong = replace(fitted.density, multipliers=1.5 * fitted.density.multipliers)
-    checks = cross_check(replace(fitted, density=wrong), rng)
+    misfit = replace(fitted, density=wrong)
+    checks = cross_check(misfit, take_routes(misfit, streams_from(rng)))
     assert all(check.value > check.limit for check in checks[:3])
+
+
+def test_metropolis_is_uniform_up_to_the_walls(rng):
+    box = np.zeros(1), np.ones(1)
+    steps = walk(lambda x: np.zeros(len(x)), np.full((20_000, 1), 0.5), box, rng)
+    points, _ = next(islice(steps, 100, None))
+    assert stats.kstest(points[:, 0], "uniform").pvalue > 1e-3
+
+
+def test_chains_from_uniform_starts_reach_a_normal_law_at_its_known_acceptance(rng):
+    data = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)[:, None]
+    normal = fit(data, Recipe("maxent", moments=2, margin=0))
+    routes = take_routes(normal, streams_from(rng), chains=5000)
+    assert len(np.unique(routes.ends)) == 5000
+    assert stats.kstest(routes.ends[:, 0], "norm").pvalue > 1e-3
+    # A step of length d is accepted with probability 2 Φ(−d/2); the walls change that little.
+    lengths = np.linspace(0, 0.3 * np.ptp(data), 1000)
+    assert routes.acceptance.mean() == pytest.approx(
+        2 * stats.norm.sf(lengths / 2).mean(), abs=0.03
+    )
+    first = normal.density.features(routes.ends[: len(routes.germ)]).mean(axis=0)
+    np.testing.assert_allclose(routes.trace[STEPS - 1], first)
 
 
 def test_too_many_modes_are_refused_with_a_remedy(rng):

@@ -204,3 +204,14 @@ def test_mendota_loses_its_one_corrupt_row(measured):
     assert [run["first"] for run in result.excluded if run["reason"] == "glitch"] == [
         "2009-07-25 03:43:00"
     ]
+
+
+def test_the_excerpt_keeps_the_readings_and_marks_those_used(record, cut):
+    windows = [["2024-03-13 00:20", "2024-03-13 00:54"], ["2024-03-13 02:00", "2024-03-13 02:39"]]
+    excerpt = cut(record, time="time", segment=10, windows=windows).excerpt
+    np.testing.assert_allclose(excerpt.readings, record.iloc[:, 1:])
+    assert excerpt.time_unit == "min"
+    assert [excerpt.times[rows[[0, -1]]].tolist() for rows in excerpt.spells()] == [
+        [20, 49],
+        [120, 159],
+    ]

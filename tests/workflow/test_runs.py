@@ -110,7 +110,7 @@ def test_the_report_is_self_contained_and_text_stays_text(finished):
         page.count("src=")
         == page.count('src="data:image/png')
         == len(list(folder.glob("figures/*.pdf")))
-        == 9
+        == 10
     )
     assert f'href="./{quote(NAME)}/report.html"' in index
     assert summary["inputs"] == {

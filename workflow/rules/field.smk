@@ -9,7 +9,7 @@ wildcard_constraints:
     field=studies_of("field"),
 
 
-PREPROCESSED = "realizations", "trends", "origins", "excluded"
+PREPROCESSED = "realizations", "trends", "origins", "excluded", "excerpt"
 FIT = field_tables("realizations", "reduction", "comparison", "density", "model")
 
 
@@ -29,8 +29,25 @@ rule simulate_field:
         COMMAND
 
 
+rule simulate_records:
+    output:
+        table=directory(f"{FIELD}/simulated_records.parquet"),
+    log:
+        f"{FIELD}/logs/simulate_records.log",
+    localrule: is_short(field_costs.fitting)
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_for(field_costs.fitting),
+    params:
+        **step("field/simulate_field.py", "data", seeded=True),
+    shell:
+        COMMAND
+
+
 rule preprocess_field:
     input:
+        wanted_tables("simulated_records"),
         data=field_data,
     output:
         **field_tables(*PREPROCESSED, folder=".staged/"),
@@ -236,16 +253,17 @@ rule cross_check_maxent:
     input:
         **FIT,
     output:
-        **field_tables("cross_checks"),
+        **field_tables("cross_checks", "routes"),
     log:
         f"{FIELD}/logs/cross_check_maxent.log",
-    localrule: is_short(field_costs.fitting)
+    localrule: is_short(field_costs.cross_checking)
     conda:
         ENVIRONMENT
+    threads: threads_for(field_costs.cross_checking)
     resources:
-        **resources_for(field_costs.fitting),
+        **resources_for(field_costs.cross_checking),
     params:
-        **step("field/cross_check_maxent.py", seeded=True),
+        **step("field/cross_check_maxent.py", "chains", seeded=True),
     shell:
         COMMAND
 
@@ -271,6 +289,7 @@ rule validate_field:
 rule draw_field:
     input:
         **field_tables("realizations", "reduction", "comparison", "samples", "moments", "shrinkage"),
+        **field_tables("excerpt"),
     output:
         figures=report(
             directory(f"{FIELD}/figures"),

@@ -3,16 +3,20 @@ field_tables = tables_in(FIELD)
 
 
 def field_data(wildcards):
-    return user_files(settings(wildcards).user_files) or [
-        f"{RESULTS}/{wildcards.field}/simulated.parquet"
+    study = settings(wildcards)
+    return user_files(study.user_files) or [
+        f"{RESULTS}/{wildcards.field}/{study.data.table}.parquet"
     ]
 
 
 def optional_field_tables(study):
+    simulated = None if study.user_files else study.data.table
     return {
-        "simulated": not study.user_files,
+        "simulated": simulated == "simulated",
+        "simulated_records": simulated == "simulated_records",
         "restored": study.detrend != "none",
         "cross_checks": study.density == "maxent",
+        "routes": study.density == "maxent",
         "ensemble": study.ensemble,
         "interpolated_coefficients": study.interpolate,
         "interpolated_samples": study.interpolate,

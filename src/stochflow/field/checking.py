@@ -2,34 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from stochflow.errors import listed
-from stochflow.field.example import simulated_columns
+from stochflow.field.example import write_simulated
 from stochflow.field.methods.bootstrap import check_replicates
 from stochflow.field.methods.karhunen_loeve import karhunen_loeve
 from stochflow.field.methods.selection import candidates
 from stochflow.field.positions import check_weights, locate
-from stochflow.field.preprocess import preprocess
+from stochflow.field.preprocess import cut_records
 from stochflow.field.records import Record, read_records
 from stochflow.field.settings import Choice, FieldStudy, Reduction, Simulation
 from stochflow.runtime.blocks import check_table_size
 from stochflow.runtime.describing import describe_table, hand_on, keys_of, span
 from stochflow.runtime.step import Step
-from stochflow.runtime.tables import write_table
+from stochflow.runtime.tables import parts
 from stochflow.runtime.words import counted
 
 
 def describe(study: FieldStudy, step: Step) -> Iterator[str]:
     paths = study.user_files
     if isinstance(study.data, Simulation):
-        paths, rng = [step.cache / "simulated.parquet"], replace(step, name="simulate_field").rng()
-        write_table(paths[0], simulated_columns(study.data, rng))
-    for record in read_records(paths, study):
+        simulated = step.cache / f"{study.data.table}.parquet"
+        write_simulated(simulated, study.data, step)
+        paths = parts(simulated)
+    records = read_records(paths, study)
+    for record in records:
         yield from _describe_record(record, study)
-    found, left_out = preprocess(paths, study), Counter[str]()
+    found, left_out = cut_records(records, study), Counter[str]()
     for run in found.excluded:
         left_out[run["reason"]] += run["rows"]
     yield from (f"{counted(rows, 'row')} left out: {why}" for why, rows in left_out.items())

@@ -1,11 +1,13 @@
 """What each step takes, roughly."""
 
+from stochflow.field.methods.recipe import CHAINS
 from stochflow.field.settings import FieldStudy, Simulation
 from stochflow.runtime.costs import Cost
 
 
 def _data(study: FieldStudy, mb: float) -> float:
-    return max(mb, 1e-4 * study.data.rows) if isinstance(study.data, Simulation) else mb
+    data = study.data
+    return max(mb, 1e-4 * data.rows * data.records) if isinstance(data, Simulation) else mb
 
 
 def _seconds_per_replicate(study: FieldStudy, mb: float) -> float:
@@ -23,6 +25,12 @@ def choosing(study: FieldStudy, mb: float) -> Cost:
 def intervals(study: FieldStudy, mb: float) -> Cost:
     replicates = study.replicates if study.intervals == "bootstrap" else 10
     return Cost(replicates * _seconds_per_replicate(study, mb), 16 * mb, blocks=replicates / 10)
+
+
+def cross_checking(study: FieldStudy, mb: float) -> Cost:
+    return Cost(
+        2 + 5e-5 * study.chains, 16 * mb + 2e-4 * study.chains, blocks=study.chains / CHAINS
+    )
 
 
 def sampling(study: FieldStudy, mb: float) -> Cost:

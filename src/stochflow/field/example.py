@@ -1,12 +1,21 @@
 """Simulated inputs, for `data: {simulate: …}` and for `stochflow init`."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from stochflow.field.methods.simulate import CHAIN_DEPTHS, lognormal_field, thermistor_chain
+from stochflow.field.methods import simulate
 from stochflow.field.settings import Simulation
+from stochflow.runtime.files import atomic
+from stochflow.runtime.step import Step
+from stochflow.runtime.tables import write_table
 
+THERMISTORS = {
+    "thermistor_chain": (simulate.thermistor_chain, simulate.CHAIN_DEPTHS),
+    "shelf_chain": (simulate.shelf_chain, simulate.SHELF_DEPTHS),
+}
 SAMPLE_FILE = "simulated_thermistors.csv"
 CONFIG = f"""\
 # Run with: stochflow run field.yaml
@@ -26,20 +35,45 @@ studies:
 """
 
 
-def simulated_columns(simulation: Simulation, rng: np.random.Generator) -> dict[str, Any]:
-    if simulation.simulate == "lognormal_field":
-        values = lognormal_field(rng).sample(simulation.rows, rng)
-        return {f"y{number}": column for number, column in enumerate(values.T.copy(), 1)}
-    readings = thermistor_chain(simulation.rows, rng).T.copy()
+def write_simulated(path: Path, simulation: Simulation, step: Step) -> None:
+    """A file, or a folder with one for each record."""
+    if simulation.records == 1:
+        _write_record(path, simulation, step, 0)
+        return
+    with atomic(path) as folder:
+        folder.mkdir()
+        for record in range(simulation.records):
+            _write_record(folder / f"chain_{record + 1:02}.parquet", simulation, step, record)
+
+
+def _write_record(path: Path, simulation: Simulation, step: Step, record: int) -> None:
+    """A known population goes in its notes."""
+    if simulation.seed is None:
+        rng = replace(step, name="simulate_field").rng(record)
+    else:
+        rng = np.random.default_rng([simulation.seed, record])
+    if simulation.simulate in THERMISTORS:
+        write_table(path, _chain_columns(simulation, rng), simulated=True)
+        return
+    field = simulate.lognormal_field(rng)
+    values, mean = field.sample(simulation.rows, rng, simulation.matched), field.mean()
+    columns = {f"y{number}": column for number, column in enumerate(values.T.copy(), 1)}
+    population = {"positions": field.positions, "mean": mean, "std": simulate.VARIATION * mean}
+    write_table(path, columns, simulated=True, population=population)
+
+
+def _chain_columns(simulation: Simulation, rng: np.random.Generator) -> dict[str, Any]:
+    chain, depths = THERMISTORS[simulation.simulate]
+    readings = chain(simulation.rows, rng).T.copy()
     times = np.datetime64("2000-01-01T00:00:00") + 60 * np.arange(simulation.rows)
     return {"time": times} | {
-        f"T_{depth:g}": column for depth, column in zip(CHAIN_DEPTHS, readings, strict=True)
+        f"T_{depth:g}": column for depth, column in zip(depths, readings, strict=True)
     }
 
 
 def starter_files() -> dict[str, bytes]:
     simulation = Simulation(simulate="thermistor_chain", rows=2200)
-    columns = simulated_columns(simulation, np.random.default_rng(0))
+    columns = _chain_columns(simulation, np.random.default_rng(0))
     rows = [columns, *zip(*columns.values(), strict=True)]
     table = "".join(",".join(map(str, row)) + "\n" for row in rows)
     title = "# Simulated temperatures in degrees Celsius, at depths in metres\n"

@@ -9,7 +9,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from stochflow.field.excerpt import Excerpt
 from stochflow.field.methods.karhunen_loeve import KarhunenLoeve
+from stochflow.field.record_figure import draw_record
 from stochflow.field.results import read_moments
 from stochflow.numerics.arrays import Array, centre, evenly_chosen, spread
 from stochflow.numerics.correlation import correlation, rank_correlation
@@ -20,6 +22,7 @@ from stochflow.runtime.style import (
     DATA,
     MODEL,
     MUTED,
+    legend_above,
     panels,
     plain,
     plain_log_ticks,
@@ -48,12 +51,23 @@ class FieldFigures:
 
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         drawings = self.paths, self.marginals, self.dependence, self.activity, self.spectrum
-        more = self.modes, self.comparison, self.moments, self.shrinkage
+        more = self.record, self.modes, self.comparison, self.moments, self.shrinkage
         return {draw.__name__: draw for draw in (*drawings, *more)}
 
     @cached_property
     def stds(self) -> Array:
         return spread(centre(self.data)[1])
+
+    def record(self) -> Figure | None:
+        if self.segment == 1:
+            return None
+        excerpt = tables.read_object(self.inputs["excerpt"], Excerpt)
+        units = next(iter(tables.read_units(self.inputs["excerpt"]).values()), "data units")
+        figure, (axis,) = panels()
+        draw_record(axis, excerpt, self.sensors, evenly_chosen(len(excerpt.sensors), 4))
+        axis.set_ylabel(f"Reading ({plain(units)})")
+        legend_above(figure, axis)
+        return figure
 
     def paths(self) -> Figure:
         sets = {
@@ -101,34 +115,35 @@ class FieldFigures:
             bottom.plot(quantiles[0], quantiles[0], color=MUTED, lw=0.6)
             bottom.plot(*quantiles, ".", color=MODEL)
             bottom.set_xlabel(f"Data quantile ({self.units})")
+            top.ticklabel_format(axis="y", scilimits=(-5, 6))
             for axis in top, bottom:
                 axis.xaxis.set_major_locator(MaxNLocator(4))
         axes[0].set_ylabel("Probability density")
-        axes[len(points)].set_ylabel(f"Sampled quantile ({self.units})")
+        axes[len(points)].set_ylabel(f"Sampled quantile\n({self.units})")
         figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
         return figure
 
     def dependence(self) -> Figure | None:
         if len(self.points) < 2:
             return None
-        figure, axes = panels(2, 3, 4.6, sharex=True, sharey=True)
+        figure, axes = panels(2, 3, 4.2, sharex=True, sharey=True)
         shown = evenly_chosen(len(self.points), MOST_MATRIX_POINTS)
         ends = -0.5, len(self.points) - 0.5
         measures = {"Correlation": correlation, "Rank correlation": rank_correlation}
         for row, (name, measure) in zip(axes.reshape(2, 3), measures.items(), strict=True):
             data, samples = measure(self.data[:, shown]), measure(self.samples[:, shown])
+            reach = max(np.abs(samples - data).max(), 1e-3)
             matrices = {self.source: data, "Sampled": samples, "Sampled − data": samples - data}
-            for axis, (title, matrix) in zip(row, matrices.items(), strict=True):
-                image = axis.imshow(
-                    matrix,
-                    "RdBu_r",
-                    vmin=-1,
-                    vmax=1,
-                    extent=(*ends, *ends[::-1]),
-                    interpolation="nearest",
+            scales = ("RdBu_r", 1), ("RdBu_r", 1), ("PuOr_r", reach)
+            images = []
+            for axis, title, (colours, limit) in zip(row, matrices, scales, strict=True):
+                style = {"extent": (*ends, *ends[::-1]), "interpolation": "nearest"}
+                images.append(
+                    axis.imshow(matrices[title], colours, vmin=-limit, vmax=limit, **style)
                 )
                 axis.set_title(title)
-            figure.colorbar(image, ax=row, label=name, shrink=0.9)
+            figure.colorbar(images[1], ax=row[:2], label=name, shrink=0.8)
+            figure.colorbar(images[2], ax=row[2], label="Difference", shrink=0.8)
             self._name_points(row[0].yaxis, 4)
         for axis in axes[3:]:
             self._name_points(axis.xaxis, 4)

@@ -31,6 +31,17 @@ ADVICE = {
         "`density: marginals` matches them best, at some cost in covariance."
     ),
 }
+ADVICE_FOR_CHOSEN = {
+    ("mixture", "covariance"): "Keep more `modes`, or raise `draws`: heavy tails make it noisy.",
+    ("marginals", "covariance"): "`density: mixture` matches it, at some cost in the marginals.",
+    ("marginals", "rank_correlation"): (
+        "Raise `draws`. Tied readings, or a copula that needed repair, leave an error that stays."
+    ),
+    ("marginals", "marginal_densities"): (
+        "A polynomial cannot follow sharp peaks or tied readings; see their figure below. Raise "
+        "`order`, try `basis: legendre`, and leave `bins` unset."
+    ),
+}
 MOST_LISTED = 50
 
 
@@ -99,12 +110,13 @@ def _ensemble_shares(path: Path, reduction: KarhunenLoeve) -> dict[str, float]:
 
 def checks(findings: Mapping[str, Any]) -> list[Check]:
     data, validation, intervals = findings["data"], findings["validation"], findings["intervals"]
+    density = findings["model"]["density"]
     result = [
         Check(
             f"{ERROR_NAMES[row['statistic']]}: error of the samples",
             row["error"],
             row["limit"],
-            ADVICE[row["statistic"]],
+            ADVICE_FOR_CHOSEN.get((density, row["statistic"]), ADVICE[row["statistic"]]),
             "%",
         )
         for row in validation["errors"]

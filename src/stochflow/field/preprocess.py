@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from stochflow.errors import InputError
+from stochflow.field.excerpt import Excerpt, take_excerpt
 from stochflow.field.methods import segments
 from stochflow.field.methods.glitches import find_glitches
 from stochflow.field.records import Record, read_records
@@ -17,6 +18,7 @@ from stochflow.numerics.arrays import Array, ratio
 
 FEWEST_REALIZATIONS = 6
 MOST_OF_THE_SHORTER_SIDE = 10_000
+SECONDS = {"days": 86_400, "h": 3600, "min": 60, "s": 1}
 
 USED, LEFT_OVER, ACTIVE, GLITCH, MISSING, OUTSIDE, NO_TIME = range(7)
 REASONS = {
@@ -42,6 +44,8 @@ class Realizations:
     ignored: dict[str, str]
     rows: int
     unit: str | None
+    excerpt: Excerpt
+    """Of the first record that gives a realization."""
 
     @property
     def points(self) -> list[str]:
@@ -67,6 +71,15 @@ class _Cut:
         """Shape (segments, sensors, steps)."""
         return np.ascontiguousarray(self.record.readings[self.segments].swapaxes(1, 2))
 
+    def excerpt(self) -> Excerpt:
+        record, unit, times = self.record, "rows", self.record.times
+        if record.clock:
+            unit = "as in the file"
+        if record.clock and record.clock.has_dates:
+            unit = next((name for name, size in SECONDS.items() if size <= record.step), "s")
+            times = times / SECONDS[unit]
+        return take_excerpt(times, unit, record.readings, self.segments)
+
     def without(self, dropped: Array) -> "_Cut":
         fates = self.fates.copy()
         fates[self.segments[dropped]] = ACTIVE
@@ -90,7 +103,10 @@ class _Cut:
 
 
 def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
-    records = read_records(paths, settings)
+    return cut_records(read_records(paths, settings), settings)
+
+
+def cut_records(records: Sequence[Record], settings: Preprocessing) -> Realizations:
     first = records[0]
     cuts = [_cut(record, settings) for record in records]
     _check_count(cuts, settings)
@@ -106,7 +122,8 @@ def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
     trends, values = _detrended(series, settings, first.sensors, origins)
     if not np.ptp(values, axis=0).any():
         raise InputError(
-            f"{paths[0]}: no point varies between realizations; check `columns` and `detrend`"
+            f"{first.table.path}: no point varies between realizations; check `columns` and "
+            "`detrend`"
         )
     excluded = [run for cut in cuts for run in cut.excluded()]
     rows = sum(len(record.readings) for record in records)
@@ -121,6 +138,7 @@ def preprocess(paths: Sequence[Path], settings: Preprocessing) -> Realizations:
         ignored,
         rows,
         settings.units or first.unit,
+        next(cut for cut in cuts if len(cut.segments)).excerpt(),
     )
 
 

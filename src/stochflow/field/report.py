@@ -9,7 +9,7 @@ from stochflow.runtime.words import counted
 
 Findings = Mapping[str, Any]
 DESCRIPTIONS = {
-    "conditional": "Histograms of blocks of {modes} modes, as a {basis} chaos of order {order}",
+    "conditional": "Conditional histograms of {modes} modes, as a {basis} chaos of order {order}",
     "marginals": (
         "Each point's own distribution under a normal copula, as a {basis} chaos of order {order}"
     ),
@@ -66,6 +66,9 @@ def _samples(findings: Findings) -> Section:
         f"{validation['sample_skewness']:.2f} in the samples and "
         f"{validation['data_skewness']:.2f} in the data."
     )
+    is_marginals = findings["model"]["density"] == "marginals"
+    if abs(validation["sample_skewness"] - validation["data_skewness"]) > 0.3 and not is_marginals:
+        text += " If skewness matters, `density: marginals` follows the data's more closely."
     rows = [
         {
             "Statistic": ERROR_NAMES[row["statistic"]],
@@ -112,7 +115,10 @@ def _data(findings: Findings, settings: Mapping[str, Any]) -> Section:
         span = run["first"] if run["rows"] == 1 else f"{run['first']} to {run['last']}"
         file = f" of {run['file']}" if len(findings["inputs"]) > 1 else ""
         rows.append({"Left out": span + file, "Why": "Glitch in " + ", ".join(run["sensors"][:12])})
-    figures = [("activity", "How far each realization is from the mean field.")]
+    figures = [
+        ("record", "Some sensors over the record's start. Shaded stretches became realizations."),
+        ("activity", "How far each realization is from the mean field."),
+    ]
     return Section("What was used and what was left out", text, rows, figures)
 
 
@@ -139,7 +145,8 @@ def _choice(findings: Findings) -> Section:
         "them; a lower energy score is better. Novelty well below 1 means that a model replays "
         "its training data. Among new models within two standard errors of the best score, the "
         "simplest with about the least mismatch is chosen. Mismatch is the sum of the four "
-        "errors above, less the histograms' noise."
+        "errors above, less the histograms' noise; it is measured only where the score leaves "
+        "several models to choose from."
     )
     if repair := findings["model"].get("repair"):
         text += (

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from stochflow.field.methods.recipe import (
+    CHAINS,
     KEPT_POINT_VARIANCE,
     KEPT_VARIANCE,
     BasisName,
@@ -33,12 +34,33 @@ MOST_POINTS = 50_000
 
 
 class Simulation(Settings):
-    simulate: AnyCase[Literal["lognormal_field", "thermistor_chain"]] = Field(
+    simulate: AnyCase[Literal["lognormal_field", "thermistor_chain", "shelf_chain"]] = Field(
         description="The example to simulate."
     )
     rows: Integer = Field(
         1500, ge=1, le=1_000_000, description="Realizations, or minutes of the chain."
     )
+    records: Integer = Field(1, ge=1, le=20, description="Independent chains.")
+    matched: bool = Field(
+        False,
+        description="`lognormal_field`: give the logarithms exactly their mean and variance.",
+    )
+    seed: Integer | None = Field(
+        None, ge=0, description="Studies that give the same one get the same data."
+    )
+
+    @model_validator(mode="after")
+    def _suits_example(self) -> Self:
+        if self.simulate == "lognormal_field" and self.records > 1:
+            raise ValueError("`lognormal_field` is one table; remove `records`, and raise `rows`")
+        if self.matched and (self.simulate != "lognormal_field" or self.rows < 2):
+            raise ValueError("`matched` needs `lognormal_field` and several `rows`; remove it")
+        return self
+
+    @property
+    def table(self) -> str:
+        """Several records are the parts of a folder."""
+        return "simulated_records" if self.records > 1 else "simulated"
 
 
 Source = Annotated[
@@ -181,6 +203,12 @@ class Interpolation(Settings):
 class FieldStudy(Study, Interpolation, Uncertainty, Choice, Reduction, Preprocessing):
     kind: AnyCase[Literal["field"]] = Field(description="The kind of study.")
     data: Source = Field(description="A table, a list of independent records, or `{simulate: …}`.")
+    chains: Integer = Field(
+        CHAINS,
+        ge=CHAINS,
+        le=10_000_000,
+        description="`maxent`: Metropolis-Hastings chains that cross-check its moments.",
+    )
     ensemble: bool = Field(
         False, description="Also draw samples that carry the model's uncertainty."
     )

@@ -6,6 +6,7 @@ conditioned. On a tensor Gauss grid every integral is a contraction along one ax
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from math import log
 
@@ -16,6 +17,7 @@ from stochflow.field.methods.expansion import Expansion, project_rosenblatt
 from stochflow.field.methods.recipe import Recipe, check_maxent_modes
 from stochflow.numerics.arrays import Array
 from stochflow.numerics.basis import Basis
+from stochflow.numerics.chaos import Chaos
 from stochflow.numerics.grid_density import GridDensity
 from stochflow.numerics.polynomials import LEGENDRE, FamilyName
 
@@ -39,13 +41,12 @@ class MaxEntropy:
 
     def features(self, points: Array) -> Array:
         """tⱼ at each point: shape (points, moments)."""
-        unit = 2 * (points - self.lower) / (self.upper - self.lower) - 1
-        psi = LEGENDRE.values(np.ascontiguousarray(unit.T), int(self.indices.max()))
+        psi = LEGENDRE.values(self._centred(points), int(self.indices.max()))
         return np.asarray(np.prod(psi[self.indices, np.arange(len(self.lower))], axis=1).T)
 
     def log_density(self, points: Array) -> Array:
         """Up to a constant."""
-        return np.asarray(self.features(points) @ self.multipliers)
+        return self._polynomial(self._centred(points).T)[:, 0]
 
     def moments(self) -> Array:
         """E[t]."""
@@ -63,6 +64,12 @@ class MaxEntropy:
         """With the box scaled to the unit cube."""
         return float(self._masses()[1] - self.multipliers @ self.moments())
 
+    def divergence(self, other: "MaxEntropy") -> float:
+        """The symmetric cross-entropy from another density with the same box and indices."""
+        return float(
+            abs((other.multipliers - self.multipliers) @ (other.moments() - self.moments()))
+        )
+
     def tabulated(self) -> GridDensity:
         exponent = self._exponent(np.linspace(-1, 1, TABLE_NODES[len(self.lower)]))
         return GridDensity(self.lower, self.upper, np.exp(exponent - exponent.max()))
@@ -74,11 +81,24 @@ class MaxEntropy:
     def refit(self, scores: Array, rows: Array) -> "MaxEntropy":
         return fit_maxent(scores, self.indices, self.margin)
 
-    def _exponent(self, axis: Array) -> Array:
-        degree, dimension = int(self.indices.max()), len(self.lower)
-        tensor = np.zeros((degree + 1,) * dimension)
+    def _centred(self, points: Array) -> Array:
+        """On [−1, 1], with a row per variable."""
+        lower, upper = self.lower[:, None], self.upper[:, None]
+        return np.asarray(2 * (np.ascontiguousarray(points.T) - lower) / (upper - lower) - 1)
+
+    def _tensor(self) -> Array:
+        """The multipliers, by degree in each variable."""
+        tensor = np.zeros((int(self.indices.max()) + 1,) * len(self.lower))
         tensor[tuple(self.indices.T)] = self.multipliers
-        return _along_every_axis(tensor, LEGENDRE.values(axis, degree))
+        return tensor
+
+    @cached_property
+    def _polynomial(self) -> Chaos:
+        basis = Basis("legendre", len(self.lower), int(self.indices.max()))
+        return Chaos(basis, self._tensor()[tuple(basis.indices.T)][:, None])
+
+    def _exponent(self, axis: Array) -> Array:
+        return _along_every_axis(self._tensor(), LEGENDRE.values(axis, int(self.indices.max())))
 
     def _masses(self) -> tuple[Array, float]:
         """The normalized density on the Gauss grid, and the logarithm of its normalizer."""
