@@ -9,7 +9,7 @@ from stochflow.runtime.style import save_figures
 
 def main(step: Step) -> None:
     structure = Model.read(step.inputs["model"]).structure
-    drawings = Figures(step.inputs, step.settings["level"]).drawings()
+    drawings = Figures(step.inputs, **step.settings).drawings()
     save_figures(step, drawings | {"assembly": lambda: sketch(structure)})
 
 

@@ -179,3 +179,12 @@ def test_default_probes_are_peaks_of_the_first_output_that_moves(prepared, rng):
     held, free = ({"part": "p", "dof": dof} for dof in (1, 2))
     model = prepared({"p": part}, loads=free, outputs=[held, free])
     assert set(sampled(model, rng, 10)["samples"]["frequency"]) == {50}
+
+
+def test_the_coherent_response_is_the_magnitude_of_the_complex_mean(prepared, rng):
+    part = {"stiffness": {"uniform": [14_000, 18_000]}, "mass": 1, "loss_factor": 0.05}
+    found = sampled(prepared({"a": part}, frequencies=ONE_LINE), rng, 4000)["response"]
+    exact = 1 / (np.linspace(14_000, 18_000, 10_001) * (1 + 0.05j) - (40 * np.pi) ** 2)
+    error = 4.5 * exact.std() / np.sqrt(4000)
+    assert found["coherent"].item() == pytest.approx(abs(exact.mean()), abs=error)
+    assert found["mean"].item() > found["coherent"].item() + error

@@ -85,7 +85,7 @@ rule draw_dynamics:
         ENVIRONMENT
     threads: drawing_ranks()
     params:
-        **step("dynamics/draw_dynamics.py", "level"),
+        **step("dynamics/draw_dynamics.py", "level", "units"),
     shell:
         COMMAND
 

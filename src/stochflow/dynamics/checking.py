@@ -44,6 +44,8 @@ def _describe_part(part: Substructure, found: Reduced | Measurement) -> Iterator
             exclude={"passive"}, exclude_none=True
         )
     if part.properties:
-        yield ", ".join(f"{key} = {law(value)}" for key, value in part.properties.items())
+        yield ", ".join(
+            f"{part.as_written(key)} = {law(value)}" for key, value in part.properties.items()
+        )
     if any(dispersions.values()):
         yield "dispersion: " + ", ".join(f"{key} {value:.3g}" for key, value in dispersions.items())

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import special
 
+from stochflow.numerics.arrays import Array
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
 from stochflow.runtime.style import ACCENT, COLOURS, DATA, MODEL, MUTED, legend_above, panels, plain
@@ -19,8 +20,9 @@ FREQUENCY = "Frequency (Hz)"
 
 
 class Figures:
-    def __init__(self, paths: Mapping[str, Path], level: float) -> None:
+    def __init__(self, paths: Mapping[str, Path], level: float, units: str | None) -> None:
         self.paths, self.level = paths, level
+        self.unit = plain(units) if units else ""
         moving = (
             item for item in self._table("response", "output").items() if item[1]["max"].any()
         )
@@ -56,7 +58,7 @@ class Figures:
                     x, own["std"], ":", marker=marker, color=ACCENT, label="Standard deviation"
                 )
             axis.plot(x, own["nominal"], marker=marker, color=DATA, linewidth=0.7, label="Nominal")
-            axis.set(yscale="log", ylabel=f"|{plain(name)}|", xmargin=0)
+            axis.set(yscale="log", ylabel=_labelled(f"|{plain(name)}|", self.unit), xmargin=0)
             axis.set_ylim(bottom=max(axis.get_ylim()[0], own["lower"].min() / 30))
         axes[-1].set(xlabel=FREQUENCY)
         legend_above(figure, *axes)
@@ -68,22 +70,9 @@ class Figures:
         frequencies = np.unique(own["frequency"])[:MOST_PROBES]
         figure, axes = panels(2, len(frequencies), 4.0, wide=len(frequencies) > 1, sharey=True)
         for frequency, column in zip(frequencies, axes.reshape(2, -1).T, strict=True):
-            values = np.sort(own["magnitude"][own["frequency"] == frequency])
-            scores = special.ndtri((np.arange(len(values)) + 0.5) / len(values))
-            for axis, x, label in zip(
-                column, (values, np.log(values + 1e-300)), ("", "ln "), strict=True
-            ):
-                low, high = np.quantile(x, [0.25, 0.75])
-                axis.plot(
-                    (low + high) / 2 + (high - low) / 1.349 * scores[[0, -1]],
-                    scores[[0, -1]],
-                    color=ACCENT,
-                    linewidth=0.7,
-                )
-                axis.plot(x, scores, ".", color=DATA, markersize=2)
-                axis.set_yticks(special.ndtri(CHANCES), [f"{each:g}" for each in CHANCES])
-                axis.ticklabel_format(axis="x", scilimits=(-2, 3))
-                axis.set_xlabel(f"{label}|{plain(name, 16)}|", loc="left")
+            values, label = own["magnitude"][own["frequency"] == frequency], f"|{plain(name, 16)}|"
+            probability_plot(column[0], values, label, self.unit)
+            probability_plot(column[1], np.log(values + 1e-300), f"ln {label}")
             column[0].set(title=f"{frequency:g} Hz")
         for axis in axes[:: len(frequencies)]:
             axis.set(ylabel="Probability")
@@ -120,30 +109,49 @@ class Figures:
         return figure
 
     def dispersions(self) -> Figure | None:
-        """A panel for those that vary with frequency, as parts with resonances in the band do."""
+        """On a logarithmic scale if they vary widely, as with resonances in the band."""
         curves = {
             part: own["dispersion"] for part, own in self._table("dispersions", "part").items()
         }
         if not (random := [part for part in curves if curves[part].any()][:MOST_PARTS]):
             return None
-        level = [part for part in random if curves[part].max() < 2 * curves[part].min()]
-        groups = [each for each in (level, [part for part in random if part not in level]) if each]
-        figure, axes = panels(1, len(groups), 2.8)
-        for group, axis in zip(groups, axes, strict=True):
-            for part in group:
-                turn, colour = divmod(random.index(part), len(COLOURS))
-                axis.plot(
-                    self.outputs[self.random[0]]["frequency"],
-                    curves[part],
-                    "--" if turn else "-",
-                    color=COLOURS[colour],
-                    linewidth=0.8,
-                    label=plain(part, 16),
-                )
-            axis.set(xlabel=FREQUENCY, yscale="linear" if group is level else "log", xmargin=0)
-            axis.set_ylim(
-                np.multiply(axis.get_ylim(), [0.9, 1.1])
-            )  # a level curve may be exactly so
-        axes[0].set(ylabel="Dispersion of the FRFs")
-        legend_above(figure, *axes)
+        figure, (axis,) = panels(height=2.8)
+        for number, part in enumerate(random):
+            turn, colour = divmod(number, len(COLOURS))
+            axis.plot(
+                self.outputs[self.random[0]]["frequency"],
+                curves[part],
+                "--" if turn else "-",
+                color=COLOURS[colour],
+                linewidth=0.8,
+                label=plain(part, 16),
+            )
+        values = np.concatenate([curves[part] for part in random])
+        if values.max() > 10 * values.min():
+            axis.set(yscale="log")
+        else:
+            axis.set(ylim=(0, 1.1 * values.max()))
+        axis.set(xlabel=FREQUENCY, ylabel="Dispersion of the FRFs", xmargin=0)
+        legend_above(figure, axis)
         return figure
+
+
+def _labelled(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def probability_plot(axis: Any, values: Array, name: str, unit: str = "") -> None:
+    """Normal values follow the line, which goes through the quartiles."""
+    # Matplotlib's own multiplier would run into the label.
+    size = np.abs(values).max() + 1e-200
+    exponent = int(np.floor(np.log10(size))) * (not 0.1 <= size < 1000)
+    x = np.sort(values) / 10.0**exponent
+    scores = special.ndtri((np.arange(len(x)) + 0.5) / len(x))
+    low, high = np.quantile(x, [0.25, 0.75])
+    line = (low + high) / 2 + (high - low) / 1.349 * scores[[0, -1]]
+    axis.plot(x, scores, ".", color=DATA, markersize=2)
+    axis.set_xlim(axis.get_xlim())
+    axis.plot(line, scores[[0, -1]], color=ACCENT, linewidth=0.7)
+    axis.set_yticks(special.ndtri(CHANCES), [f"{each:g}" for each in CHANCES])
+    axis.locator_params(axis="x", nbins=5)
+    axis.set_xlabel(_labelled(name, (f"$10^{{{exponent}}}$ " * bool(exponent) + unit).strip()))

@@ -10,6 +10,7 @@ from stochflow.dynamics.measured import Measurement
 from stochflow.dynamics.methods.natural import summits
 from stochflow.dynamics.methods.parts import MeasuredPart, Part
 from stochflow.dynamics.model import Model
+from stochflow.dynamics.part_settings import Substructure
 from stochflow.dynamics.preparation import Reduced
 from stochflow.numerics.arrays import ratio
 from stochflow.runtime import tables
@@ -26,21 +27,27 @@ def gather(paths: Mapping[str, Path]) -> Findings:
         grouped(tables.read_columns(paths[name]), "part")
         for name in ("contributions", "dispersions")
     )
-    total = sum(each["log_variance"].sum() for each in contributions.values())
-    parts = {
-        name: _part(part, prepared)
-        | {
-            "share": float(contributions[name]["log_variance"].sum() / total) if total else None,
-            "frf_dispersion": float(np.median(dispersions[name]["dispersion"])),
-        }
-        for name, part, prepared in zip(
-            model.structure.substructures, model.assembly().parts, model.prepared, strict=True
-        )
-    }
-    modes = list(map(finite_or_none, tables.read_rows(paths["modes"])))
     moving_first = sorted(
         grouped(response, "output").items(), key=lambda item: not item[1]["nominal"].any()
     )
+    shares = {
+        name: float(own["share"][own["output"] == moving_first[0][0]].mean())
+        for name, own in contributions.items()
+    }
+    parts = {
+        name: _part(settings, part, prepared)
+        | {
+            "share": shares[name] if any(shares.values()) else None,
+            "frf_dispersion": float(np.median(dispersions[name]["dispersion"])),
+        }
+        for (name, settings), part, prepared in zip(
+            model.structure.substructures.items(),
+            model.assembly().parts,
+            model.prepared,
+            strict=True,
+        )
+    }
+    modes = list(map(finite_or_none, tables.read_rows(paths["modes"])))
     highest = {
         name: {
             key: float(own[key][summits(own["nominal"])[0]])
@@ -65,11 +72,14 @@ def gather(paths: Mapping[str, Path]) -> Findings:
     }
 
 
-def _part(part: Part, prepared: Reduced | Measurement) -> Findings:
+def _part(settings: Substructure, part: Part, prepared: Reduced | Measurement) -> Findings:
     if isinstance(part, MeasuredPart):
         law = {"dispersion": {"frf": part.dispersion} if part.dispersion else {}, "random": []}
     else:
-        random = ["places" if name.startswith("at ") else name for name in part.properties.names]
+        random = [
+            "places" if name.startswith("at ") else settings.as_written(name)
+            for name in part.properties.names
+        ]
         law = {
             "dispersion": {name: each for name, each in part.dispersion.items() if each},
             "random": list(dict.fromkeys(random)),

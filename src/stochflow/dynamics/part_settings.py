@@ -229,6 +229,11 @@ class Substructure(TableFormat):
         own |= dict(zip(("rayleigh_mass", "rayleigh_stiffness"), self.rayleigh or (), strict=False))
         return own | (self.member.properties if self.member else {})
 
+    def as_written(self, name: str) -> str:
+        """The scale of a unit mass or stiffness is that mass or stiffness."""
+        key = name.removesuffix("_scale")
+        return key if key != name and getattr(self, key) == Matrix(rows=[[1]]) else name
+
     @property
     def files(self) -> list[Path]:
         matrices = (value for _, value in self if isinstance(value, Matrix))

@@ -16,20 +16,21 @@ def dynamics_report(findings: Findings, settings: Settings) -> Report:
 
 def _answer(findings: Findings, settings: Settings) -> str:
     (name, own), (low, high) = next(iter(findings["highest"].items())), findings["band"]
+    unit = f" {settings['units']}" if settings["units"] else ""
     text = (
         f"From {low:g} to {high:g} Hz, the nominal response of '{name}' peaks at "
-        f"{own['frequency']:g} Hz, with {own['nominal']:.3g}."
+        f"{own['frequency']:g} Hz, with {own['nominal']:.3g}{unit}."
     )
     if not findings["is_random"]:
         return f"{text} Nothing is uncertain."
     text += (
         f" There, {100 * settings['level']:g}% of {settings['draws']:,} draws lie between "
-        f"{own['lower']:.3g} and {own['upper']:.3g}."
+        f"{own['lower']:.3g} and {own['upper']:.3g}{unit}."
     )
     shares = {name: part["share"] or 0 for name, part in findings["parts"].items()}
     if len(shares) > 1:
         most = max(shares, key=shares.__getitem__)
-        text += f" Over the band, '{most}' adds most to the scatter: {shares[most]:.0%}."
+        text += f" Over the band, '{most}' adds most to its scatter: {shares[most]:.0%}."
     return text
 
 
@@ -85,7 +86,8 @@ def _parts(findings: Findings) -> Section:
     ]
     text = (
         "A part's share is how much the logarithm of the response changes, in mean square, when "
-        "that part alone is drawn again. "
+        f"that part alone is drawn again. It is for '{next(iter(findings['highest']))}', and "
+        "averaged over the band. "
         "The dispersion of its FRFs is the median over the band."
     )
     figures = [

@@ -17,8 +17,8 @@ from stochflow.errors import InputError
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.numerics.resampling import Mapper, Streams
 
-EXPLAINED_DRAWS, PROBED_VALUES, PROBED_DRAWS = 512, 1_000_000, 2000
-EXPLAINED_COUPLINGS, FEWEST_EXPLAINED = 5000, 64
+EXPLAINED_DRAWS, PROBED_VALUES, PROBED_DRAWS = 600, 1_000_000, 2000
+EXPLAINED_COUPLINGS, FEWEST_EXPLAINED = 6000, 64
 MODE_DRAWS, MODE_DRAWS_PER_BLOCK, MOST_MODE_SIZE = 200, 10, 800
 
 
@@ -46,12 +46,12 @@ class Sampling:
     def _blocks(self) -> Iterable[Draws]:
         size, draws = self.assembly.block_size, self.settings["draws"]
         if not (random := sum(part.is_random for part in self.assembly.parts)):
-            return [Draws(abs(self.nominal)[None])]
+            return [Draws(self.nominal[None])]
         explained = np.clip(EXPLAINED_COUPLINGS // random, FEWEST_EXPLAINED, EXPLAINED_DRAWS)
 
         def block(number: int) -> Draws:
             found = self.assembly.sample(size, self._rngs(2 * number), number * size < explained)
-            return Draws(found.magnitudes[: draws - number * size], found.changes, found.scatter)
+            return Draws(found.responses[: draws - number * size], found.changes, found.scatter)
 
         return self.mapper(block, ceil(draws / size))
 
@@ -75,11 +75,13 @@ class Sampling:
             np.zeros((len(self.names), *shape)),
             np.zeros((len(self.names), shape[1])),
         )
+        total = np.zeros_like(self.nominal)
         for draws in self._blocks():
             if is_gathering:
+                magnitudes, total = draws.magnitudes, total + draws.responses.sum(axis=0)
                 if bands.count < room:
-                    probed.append(draws.magnitudes[: room - bands.count, :, probes])
-                bands.add(draws.magnitudes.reshape(len(draws.magnitudes), -1))
+                    probed.append(magnitudes[: room - bands.count, :, probes])
+                bands.add(magnitudes.reshape(len(magnitudes), -1))
                 if draws.changes is not None and draws.scatter is not None:
                     changes, scatter, explained = (
                         changes + draws.changes,
@@ -103,6 +105,7 @@ class Sampling:
             "min": bands.least,
             "max": bands.most,
             "mean_error": bands.std / np.sqrt(bands.count),
+            "coherent": abs(total) / bands.count,
             "phase": np.angle(self.nominal),
         }
         shares = {

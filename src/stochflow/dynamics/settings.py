@@ -146,7 +146,7 @@ class Structure(Settings):
 
 
 class DynamicsStudy(Structure, Study):
-    units: str | None = Field(None, description="Of the displacements, stored with the tables.")
+    units: str | None = Field(None, description="Of the displacements.")
     kind: AnyCase[Literal["dynamics"]] = Field(description="The kind of study.")
     draws: Integer = Field(2000, ge=10, le=MOST_DRAWS, description="Number of samples.")
     probes: Annotated[OneOrMore[float], Field(max_length=20)] | None = Field(

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from stochflow.dynamics.part_settings import Substructure
 from stochflow.dynamics.settings import Point, Structure
 from stochflow.numerics.distributions import Independent
 from stochflow.runtime.style import ACCENT, COLOURS, DATA, MODEL, MUTED, legend_above, panels, plain
 
-MOST_LEVELS = 20
+MOST_LEVELS, MOST_NUMBERED = 20, 6
 
 
 class _Layout:
@@ -66,6 +67,15 @@ def _mean(law: Any) -> float:
     return Independent.of({"x": law}).means["x"]
 
 
+def _is_lumped(part: Substructure) -> bool:
+    given = part.stiffness or part.mass
+    return bool(given and given.rows and np.size(given.rows) == 1)
+
+
+def _note(axis: Any, text: str, place: Any, offset: tuple[int, int], colour: str) -> None:
+    axis.annotate(text, place, offset, textcoords="offset points", color=colour, va="center")
+
+
 def sketch(structure: Structure) -> Figure | None:
     layout = _Layout(structure)
     if len(layout.levels) > MOST_LEVELS:
@@ -78,7 +88,14 @@ def sketch(structure: Structure) -> Figure | None:
             if member
             else {"color": MUTED, "linewidth": 12, "alpha": 0.4}
         )
-        axis.plot([0, length], [level, level], solid_capstyle="butt", **style)
+        points = [] if member else structure.points_of(name)
+        if _is_lumped(layout.parts[name]):
+            axis.plot(length / 2, level, "s", markersize=20, mew=0, color=MUTED, alpha=0.4)
+        else:
+            axis.plot([0, length], [level, level], solid_capstyle="butt", **style)
+            for point in points * (len(points) <= MOST_NUMBERED):
+                number = f"{point.node}:" * (point.node is not None) + str(point.dof)
+                _note(axis, number, layout.place(point), (5, -14), MUTED)
         axis.annotate(
             plain(name, 16),
             (0, level),
@@ -101,14 +118,7 @@ def sketch(structure: Structure) -> Figure | None:
     for name, ends in layout.spans.items():
         line = np.array(list(map(layout.place, ends)))
         axis.plot(*line.T, color=MODEL, linewidth=1.6)
-        axis.annotate(
-            plain(name, 10),
-            line.mean(axis=0),
-            (4, 0),
-            textcoords="offset points",
-            color=MODEL,
-            va="center",
-        )
+        _note(axis, plain(name, 10), line.mean(axis=0), (4, 0), MODEL)
     for joint in structure.joints:
         axis.plot(
             *np.transpose(list(map(layout.place, joint))),
@@ -142,6 +152,8 @@ def sketch(structure: Structure) -> Figure | None:
             color=COLOURS[2],
             label="Output",
         )
+        if len(structure.outputs) <= MOST_NUMBERED:
+            _note(axis, plain(output.label, 16), layout.place(output), (7, 13), COLOURS[2])
     axis.set(
         ylim=(0.5 - len(layout.levels), 0.5), xlim=(-0.2 * layout.longest, 1.05 * layout.longest)
     )

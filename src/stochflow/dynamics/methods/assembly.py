@@ -20,13 +20,17 @@ VALUES_PER_BLOCK, MOST_VALUES_PER_DRAW = 1_500_000, 20_000_000
 
 @dataclass(frozen=True)
 class Draws:
-    magnitudes: Array
-    """Shape (draws, outputs, frequencies)."""
+    responses: Array
+    """Complex, of shape (draws, outputs, frequencies)."""
     changes: Array | None = None
     """By part, output and frequency: half the mean square change in ln|u| when that part alone is
     drawn again. Over the variance it is the part's total Sobol index (Jansen's estimator)."""
     scatter: Array | None = None
     """By part and frequency: the square of the dispersion (4.13) of its receptance."""
+
+    @property
+    def magnitudes(self) -> Array:
+        return np.abs(self.responses)
 
 
 @dataclass(frozen=True)
@@ -187,24 +191,24 @@ class Assembly:
             part.receptance(self.omega, columns, count, rng) if part.is_random else nominal
             for part, columns, rng, nominal in own
         ]
-        response = abs(self._finite(self._response(drawn)))
-        magnitudes = np.broadcast_to(response, (len(response), count, len(self.omega))).transpose(
-            1, 0, 2
-        )
+        response = self._finite(self._response(drawn))
+        shape = count, len(response), len(self.omega)
+        responses = np.broadcast_to(response.swapaxes(0, 1), shape)
         if not explain:
-            return Draws(magnitudes)
+            return Draws(responses)
+        logs = logarithm(abs(response))
         changes, scatter = (
-            np.zeros((len(drawn), *magnitudes.shape[1:])),
+            np.zeros((len(drawn), *responses.shape[1:])),
             np.zeros((len(drawn), len(self.omega))),
         )
         for k in (k for k, part in enumerate(self.parts) if part.is_random):
             other = self._response([*drawn[:k], np.roll(drawn[k], 1, axis=2), *drawn[k + 1 :]])
-            changes[k] = np.mean((logarithm(abs(other)) - logarithm(response)) ** 2, axis=1) / 2
+            changes[k] = np.mean((logarithm(abs(other)) - logs) ** 2, axis=1) / 2
             if not self._loose[k]:  # else it has no receptance of its own
                 forced = slice(self.columns[k])
                 samples = np.moveaxis(drawn[k][forced], 2, 0)
                 scatter[k] = frf_scatter(samples, self._nominal_parts[k][forced, :, 0]) ** 2
-        return Draws(magnitudes, changes, scatter)
+        return Draws(responses, changes, scatter)
 
 
 def logarithm(magnitudes: Array) -> Array:
