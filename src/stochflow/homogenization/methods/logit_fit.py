@@ -9,6 +9,7 @@ from stochflow.numerics.arrays import Array, centre, spread
 from stochflow.numerics.symmetric import from_spectrum, matrix_function, pack, power, unpack
 
 SHRINKAGES = np.geomspace(1e-6, 1, 25)
+FREEDOM = 3
 LEAST_SPREAD = 1e-7  # of an entry that does not vary, in shares of the gap between the bounds
 DRAWS = 8192
 CORRELATION_WEIGHT, START_WEIGHT = 0.1, 2e-3
@@ -22,7 +23,7 @@ def fit_logit_normal(
     Matching matters when specimens lie near a bound, where their logits are far from normal.
     """
     logits, entries = pack(matrix_function(special.logit, unit)), pack(bounds.from_unit(unit))
-    shrinkage = _shrinkage(logits)
+    shrinkage = _shrinkage(entries / bounds.entry_ranges)
     factor = np.linalg.cholesky(_covariance(logits, shrinkage, LEAST_SPREAD))
     covariance = _covariance(entries, shrinkage, LEAST_SPREAD * bounds.entry_ranges)
     start = LogitNormal(logits.mean(axis=0), factor)
@@ -38,7 +39,8 @@ def _covariance(values: Array, shrinkage: float, floor: Array | float) -> Array:
 
 
 def _shrinkage(values: Array) -> float:
-    """The one under which held-out rows are likeliest."""
+    """The one under which held-out rows are likeliest, by Student's law. By the normal one, a
+    single odd row would call for enough to wipe out a correlation of 0.999."""
     if len(values) < 3:
         return 0.5
     folds, scores = np.arange(len(values)) % 10, np.zeros(len(SHRINKAGES))
@@ -46,7 +48,8 @@ def _shrinkage(values: Array) -> float:
         kept = values[folds != fold]
         deviations = values[folds == fold] - kept.mean(axis=0)
         roots = np.linalg.cholesky([_covariance(kept, each, LEAST_SPREAD) for each in SHRINKAGES])
-        scores += np.sum(np.linalg.solve(roots, deviations.T) ** 2, axis=(1, 2)) / 2
+        squares = np.sum(np.linalg.solve(roots, deviations.T) ** 2, axis=1)
+        scores += (FREEDOM + values.shape[1]) / 2 * np.log1p(squares / FREEDOM).sum(axis=1)
         scores += len(deviations) * np.linalg.slogdet(roots).logabsdet
     return float(SHRINKAGES[np.argmin(scores)])
 
