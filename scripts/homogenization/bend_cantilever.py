@@ -35,7 +35,9 @@ def main(step: Step) -> None:
         columns = {"trace": np.trace(own, axis1=1, axis2=2), "energy": energies}
         names = [*(f"deflection@{x:.4g}" for x in cantilever.stations[:-1]), "tip"]
         columns |= dict(zip(names, deflections.T.copy(), strict=True))
-        write_table(part, columns, stations=cantilever.stations, **dict(beam))
+        write_table(
+            part, columns, stations=cantilever.stations, mesh=cantilever.edges, **dict(beam)
+        )
 
     parallel.write_parts(step, step.outputs["cantilever"], write, max(blocks.count, 1))
 

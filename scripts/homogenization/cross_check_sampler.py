@@ -8,21 +8,21 @@ from stochflow.homogenization.methods.laws import Bounded
 from stochflow.homogenization.results import entry_columns, read_law
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import parallel
+from stochflow.runtime.blocks import Blocks
 from stochflow.runtime.step import Step, run
 from stochflow.runtime.tables import read_notes, write_table
-
-BLOCKS, CHAINS = 2, 200
 
 
 def main(step: Step) -> None:
     law, size = read_law(step.inputs["law"]), read_notes(step.inputs["law"])["size"]
+    blocks = Blocks(step.settings["slice_draws"], size**2)
 
     def chains(block: int) -> Array:
         if isinstance(law, Bounded) and isinstance(law.unit, KummerBeta):
-            return law.bounds.from_unit(slice_sample(law.unit, CHAINS, step.rng(block)))
+            return law.bounds.from_unit(slice_sample(law.unit, blocks.rows(block), step.rng(block)))
         return np.empty((0, size, size))
 
-    matrices = np.vstack(list(parallel.share(step, chains, BLOCKS)))
+    matrices = np.vstack(list(parallel.share(step, chains, blocks.count)))
     if parallel.IS_ROOT:
         write_table(step.outputs["slice_samples"], entry_columns(matrices))
 

@@ -14,6 +14,7 @@ def main(step: Step) -> None:
         step.outputs["microstructure"],
         microstructure(settings, step.rng),
         inputs=fingerprints(settings.pictures),
+        has_set_fractions=settings.inclusions is not None,
         phase_names=[phase.name or label for label, phase in phases.items()],
     )
 

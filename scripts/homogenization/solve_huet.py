@@ -10,7 +10,8 @@ from stochflow.runtime.step import Step, run
 
 def main(step: Step) -> None:
     found, solver = read_microstructure(step.inputs["microstructure"]), dict(step.settings)
-    chosen, mapper = cut(found, solver.pop("window")), partial(parallel.share, step)
+    chosen = cut(found, solver.pop("window"), solver["refine"])
+    mapper = partial(parallel.share, step)
     for boundary, path in step.outputs.items():
         specimens = solve(found, chosen, solver | {"boundary": boundary}, mapper, as_bound=True)
         if parallel.IS_ROOT:

@@ -12,7 +12,7 @@ from stochflow.runtime.tables import read_notes
 
 def main(step: Step) -> None:
     found, solver = read_microstructure(step.inputs["microstructure"]), dict(step.settings)
-    chosen = cut(found, solver.pop("window"))
+    chosen = cut(found, solver.pop("window"), solver["refine"])
     specimens = solve(found, chosen, solver, partial(parallel.share, step))
     if parallel.IS_ROOT:
         pixels = sum(prod(window.shape) for window in chosen)

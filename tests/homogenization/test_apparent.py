@@ -166,3 +166,11 @@ def test_what_cannot_be_solved_is_refused(rng):
         apparent_stiffness(image, plane((1, 0.3), (10, 0.3)), iterations=3)
     with pytest.raises(InputError, match="pores meet its edge"):
         apparent_stiffness(image, plane((1, 0.3), (0, 0)), "subc")
+
+
+@pytest.mark.parametrize("boundary", BOUNDARIES)
+def test_a_refined_pixel_is_several_elements(rng, alloy, boundary):
+    image = random_inclusions((5, 7), 0.3, 0, rng)
+    exact = direct_solve(np.kron(image, np.ones((3, 3), int)), alloy, boundary)
+    found = apparent_stiffness(image, alloy, boundary, refine=3).stiffness
+    np.testing.assert_allclose(found, exact, atol=1e-6 * exact.max())

@@ -20,6 +20,7 @@ from stochflow.homogenization.methods.windows import (
     compared_sides,
     compared_windows,
     scatter_law,
+    unconstrained,
     windows,
 )
 from stochflow.numerics.symmetric import entry_names
@@ -99,6 +100,14 @@ def test_the_scatter_of_uncorrelated_pixels_falls_with_the_root_of_the_area(rng,
     )
     law = scatter_law(np.array(sides), np.full(3, 64), traces.std(axis=1) / traces.mean(axis=1))
     assert law.slope == pytest.approx(-1, abs=4 / np.sqrt(2 * 63) / np.sqrt(2) / np.log(2))
+
+
+def test_a_set_volume_fraction_does_not_narrow_the_scatter_of_large_windows(rng):
+    images = np.array([random_inclusions((16, 16), 0.25, 0, rng) for _ in range(4000)])
+    sides = np.array([4, 8, 12])
+    scatters = np.array([images[:, :side, :side].mean(axis=(1, 2)).std() for side in sides])
+    binomial = np.sqrt(0.25 * 0.75) / sides
+    np.testing.assert_allclose(unconstrained(sides, scatters, 16, 2), binomial, rtol=0.05)
 
 
 @given(st.floats(0, 1), st.floats(0, 4), st.sampled_from([(9, 14), (9, 9, 9)]))

@@ -13,6 +13,7 @@ from stochflow.homogenization.methods.fitting import BOUNDED, compare_laws, fit_
 from stochflow.homogenization.methods.kummer_beta import KummerBeta
 from stochflow.homogenization.methods.laws import Bounded
 from stochflow.homogenization.methods.logit_normal import LogitNormal
+from stochflow.homogenization.methods.summaries import correlation_error
 from stochflow.homogenization.results import read_law, write_law
 from stochflow.numerics.resampling import streams_from
 from stochflow.numerics.symmetric import from_spectrum, log_det, pack, unpack
@@ -139,6 +140,17 @@ def test_the_default_has_the_specimens_spread_and_stays_inside(rng, specimens, b
         pack(draws).std(axis=0), pack(specimens).std(axis=0, ddof=1), rtol=0.03
     )
     assert bounds.excess(draws).max() < 0
+
+
+def test_an_odd_specimen_does_not_undo_the_correlation_of_the_entries(rng, bounds):
+    noise = 1e-3 * rng.normal(size=(30, 6))
+    noise[0, 1] = 0.15
+    matrices = bounds.from_unit(rng.uniform(0.3, 0.7, (30, 1, 1)) * np.eye(3) + unpack(noise))
+    draws = pack(fit_law("logit-normal", matrices, bounds, rng).sample(20_000, rng))
+    gaps = [np.std(each[:, 0] - each[:, 3]) for each in (draws, pack(matrices))]
+    assert gaps[0] < 2 * gaps[1]
+    assert correlation_error(draws, pack(matrices)) < 0.05
+    assert correlation_error(rng.permuted(draws, axis=0), pack(matrices)) > 0.9
 
 
 @pytest.mark.parametrize("size", [2, 4])

@@ -59,7 +59,7 @@ rule solve_huet:
     resources:
         **resources_for(homogenization_costs.solving),
     params:
-        **step("homogenization/solve_huet.py", "window", "tolerance", "iterations"),
+        **step("homogenization/solve_huet.py", "window", "refine", "tolerance", "iterations"),
     shell:
         COMMAND
 
@@ -143,7 +143,7 @@ rule vary_window:
     resources:
         **resources_for(homogenization_costs.solving),
     params:
-        **step("homogenization/vary_window.py", "boundary", "iterations"),
+        **step("homogenization/vary_window.py", "boundary", "refine", "iterations"),
     shell:
         COMMAND
 
@@ -235,7 +235,7 @@ rule cross_check_sampler:
     resources:
         **resources_for(homogenization_costs.slice_sampling),
     params:
-        **step("homogenization/cross_check_sampler.py", seeded=True),
+        **step("homogenization/cross_check_sampler.py", "slice_draws", seeded=True),
     shell:
         COMMAND
 

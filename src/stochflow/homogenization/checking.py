@@ -65,7 +65,7 @@ def _describe_images(study: HomogenizationStudy, step: Step) -> Lines:
         material = f"E = {phase.E:g}, nu = {phase.nu:g}" if phase.E else "pores"
         material = "a given stiffness" if phase.stiffness else material
         yield f"  phase {label}{f' ({phase.name})' * bool(phase.name)}: {share:.1%}, {material}"
-    windows = cut(found, study.window)
+    windows = cut(found, study.window, study.refine)
     unused = 1 - sum(prod(each.shape) for each in windows) / sum(pixels)
     cutting = f" of {sides(windows[0].shape)}, leaving {unused:.1%} of the pixels unused"
     plane = f"; plane: {study.plane}" * (len(found.shapes[0]) == 2)

@@ -6,6 +6,8 @@ from stochflow.homogenization.findings import Findings
 from stochflow.homogenization.methods.choices import MEAN_TOLERANCE, SPREAD_TOLERANCE
 from stochflow.runtime.report import Check
 
+CORRELATION_TOLERANCE = 0.15
+
 
 def checks(findings: Findings) -> list[Check]:
     specimens, law, scatter = findings["specimens"], findings["law"], findings["scatter"]
@@ -48,6 +50,9 @@ def _fit_checks(law: Findings, specimens: Findings) -> Iterator[Check]:
     yield Check(name, 100 * law["std_error"], limit, advice, "%")
     name = "Largest error of a mean, in standard deviations"
     yield Check(name, law["mean_error"], MEAN_TOLERANCE + noise, advice)
+    if "correlation_error" in law:
+        name = "Largest error of a correlation between entries, beyond noise"
+        yield Check(name, law["correlation_error"], CORRELATION_TOLERANCE, advice)
 
 
 def _sample_checks(law: Findings, is_bounded: bool) -> Iterator[Check]:

@@ -18,12 +18,19 @@ def solving(study: HomogenizationStudy, mb: float) -> Cost:
     images = (
         study.inclusions.count if study.inclusions else 1 if study.stack else len(study.pictures)
     )
-    at_once = pixels / images
-    if study.window:  # a cube past the limit on a specimen can only be meant as a square
-        suffixes = {path.suffix.lower() for path in study.pictures}
-        is_flat = study.window > 342 or (suffixes and suffixes <= FLAT)
-        at_once = min(at_once, study.window ** (2 if is_flat and not study.stack else 3))
+    dimensions = _dimensions(study)
+    at_once = min(pixels / images, study.window**dimensions if study.window else pixels)
+    elements = study.refine**dimensions
+    pixels, at_once = pixels * elements, at_once * elements
     return Cost(1e-5 * pixels, BYTES_PER_PIXEL * at_once / 1e6, blocks=6 + pixels / 2**17)
+
+
+def _dimensions(study: HomogenizationStudy) -> int:
+    """Without opening a file. A cube past the limit on a specimen can only be meant as a square."""
+    if study.inclusions:
+        return study.inclusions.dimensions
+    is_flat = (study.window or 0) > 342 or {path.suffix.lower() for path in study.pictures} <= FLAT
+    return 2 if is_flat and not study.stack else 3
 
 
 def fitting(study: HomogenizationStudy, mb: float) -> Cost:
@@ -35,7 +42,7 @@ def sampling(study: HomogenizationStudy, mb: float) -> Cost:
 
 
 def slice_sampling(study: HomogenizationStudy, mb: float) -> Cost:
-    return Cost(20, blocks=2)
+    return Cost(2 + 1e-3 * study.slice_draws, blocks=1 + study.slice_draws // 4096)
 
 
 def bending(study: HomogenizationStudy, mb: float) -> Cost:

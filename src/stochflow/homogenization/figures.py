@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from stochflow.homogenization.methods.choices import SPREAD_TOLERANCE
+from stochflow.homogenization.methods.choices import LAW_TITLES, SPREAD_TOLERANCE
 from stochflow.homogenization.methods.elasticity import DIMENSION, young_modulus
 from stochflow.homogenization.results import read_microstructure
 from stochflow.homogenization.stored import Stored, modulus_name
@@ -152,7 +152,7 @@ class HomogenizationFigures:
                     axis.plot(shares, values, color=colour, **style)[0].set_label(label)
             name = plain(self.stored.notes["phase_names"][phase])
             axis.set(
-                xlabel=f"Volume fraction of phase {name}",
+                xlabel=f"Volume fraction of {'phase ' * name.isdigit()}{name}",
                 ylabel=f"{modulus.title()} modulus ({self.units})",
             )
             axis.xaxis.set_major_locator(MaxNLocator(5))
@@ -183,14 +183,14 @@ class HomogenizationFigures:
         )
         if law := self.stored.scatter_law:
             ends = np.array([sides[-3:][0], max(means)])
-            relative.plot(ends, 100 * law.at(ends), color=MODEL, label=f"Slope {law.slope:.2f}")
+            relative.plot(ends, 100 * law.at(ends), color=ACCENT, label=f"Slope {law.slope:.2f}")
         relative.set(yscale="log", ylabel="Scatter of the trace (%)")
         relative.set_ylim(60 * scatters[scatters > 1e-9].min(), 180 * scatters.max())
         plain_log_ticks(relative.yaxis)
         for axis in values, relative:
             axis.set(xscale="log", xlabel="Side of the window (pixels)")
             plain_log_ticks(axis.xaxis)
-            axis.legend()
+        legend_above(figure, values, relative)
         return figure
 
     def entries(self) -> Figure | None:
@@ -202,7 +202,7 @@ class HomogenizationFigures:
         figure, axes = panels(-(-len(shown) // 3), 3, 0.4 + 1.8 * -(-len(shown) // 3))
         for axis, entry in zip(axes, shown, strict=False):
             samples, data = (pack(each)[:, entry] for each in (self.stored.samples, self.specimens))
-            span = _density(axis, f"{names[entry]} ({self.units})", samples, data)
+            span = density(axis, names[entry], self.units, samples, data)
             if len(data):
                 bins = int(np.clip(np.sqrt(len(data)) * 1.5, 5, 40))
                 axis.hist(data, bins, span, density=True, color=MUTED, alpha=0.5, label=self.source)
@@ -217,8 +217,10 @@ class HomogenizationFigures:
         names = entry_names(self.stored.size)
         figure, [axis] = panels(height=2.6, wide=len(names) > 6)
         axis.axhspan(1 - SPREAD_TOLERANCE, 1 + SPREAD_TOLERANCE, color=MUTED, alpha=0.2, lw=0)
-        for row, marker in zip(rows, "os^", strict=False):
-            axis.plot(names, row["spread_ratios"], marker, label=row["law"], mfc="none")
+        for row in rows:
+            number, label = list(LAW_TITLES).index(row["law"]), LAW_TITLES[row["law"]]
+            style = {"color": COLOURS[number], "mfc": "none", "label": label}
+            axis.plot(names, row["spread_ratios"], "os^v"[number], **style)
         axis.set(yscale="log", xlabel="Entry", ylabel="Standard deviation, law / specimens")
         axis.set_ylim(min(0.45, axis.get_ylim()[0]), max(2.2, axis.get_ylim()[1]))
         plain_log_ticks(axis.yaxis)
@@ -233,7 +235,7 @@ class HomogenizationFigures:
         figure, axes = panels(1, 2, 2.3)
         labels = {"trace": "Trace of the stiffness", "energy": "Mean strain energy density"}
         for axis, (name, label) in zip(axes, labels.items(), strict=True):
-            _density(axis, f"{label} ({self.units})", beam[name])
+            density(axis, label, self.units, beam[name])
         return figure
 
     def deflection(self) -> Figure | None:
@@ -260,12 +262,13 @@ class HomogenizationFigures:
             )
             line.legend()
         for axis, station in zip(axes[3:], (1, len(stations) // 2, -1), strict=False):
-            _density(axis, f"At x = {stations[station]:.4g}: deflection", deflections[:, station])
+            density(axis, "Deflection", "unit of length", deflections[:, station])
+            axis.set(title=f"x = {stations[station]:.4g}")
         return figure
 
 
-def _density(
-    axis: Any, label: str, samples: Array, also: Array | None = None
+def density(
+    axis: Any, label: str, unit: str, samples: Array, also: Array | None = None
 ) -> tuple[float, float]:
     """A histogram without its farthest tails, over a span that also holds other values."""
     values = np.append(np.quantile(samples, [0.001, 0.999]), [] if also is None else also)
@@ -286,7 +289,7 @@ def _density(
         lambda value, _: f"{value / 10.0**exponent:.6g}".replace("-", "−")
     )
     axis.xaxis.set_major_locator(MaxNLocator(4))
-    axis.set(
-        xlabel=label + f" / $10^{{{exponent}}}$" * bool(exponent), ylabel="Probability density"
-    )
+    unit = f"$10^{{{exponent}}}$ " * bool(exponent) + unit
+    axis.yaxis.set_major_formatter(lambda value, _: f"{value * 10.0**exponent:.6g}")
+    axis.set(xlabel=f"{label} ({unit})", ylabel="Probability density")
     return span

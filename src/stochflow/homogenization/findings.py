@@ -10,6 +10,7 @@ from stochflow.homogenization.methods.elasticity import DIMENSION, moduli, young
 from stochflow.homogenization.methods.fitting import varying_entries
 from stochflow.homogenization.methods.kummer_beta import KummerBeta
 from stochflow.homogenization.methods.laws import Bounded
+from stochflow.homogenization.methods.summaries import correlation_error
 from stochflow.homogenization.stored import Stored
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.numerics.scores import squared_error
@@ -140,6 +141,9 @@ def _errors(stored: Stored, specimens: Array, moments: list[dict[str, Any]]) -> 
             np.abs(ratio(sample_mean - mean, np.maximum(std, sample_std)))[varies].max()
         ),
     }
+    if len(stored.samples) > 2:
+        sides = (pack(each)[:, varies] for each in (stored.samples, specimens))
+        errors["correlation_error"] = correlation_error(*sides)
     if stored.bounds:
         ours, theirs = stored.bounds.to_unit(unpack(np.array([sample_mean, mean])))
         errors["unit_mean_error"] = squared_error(ours, theirs)

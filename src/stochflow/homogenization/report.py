@@ -5,16 +5,11 @@ from typing import Any
 
 from stochflow.homogenization.checks import checks
 from stochflow.homogenization.findings import REPRESENTATIVE, Findings
+from stochflow.homogenization.methods.choices import LAW_TITLES
 from stochflow.homogenization.stored import modulus_name
 from stochflow.runtime.report import Report, Section
 
 Settings = Mapping[str, Any]
-LAWS = {
-    "logit-normal": "logit-normal",
-    "kummer-beta": "Kummer-beta",
-    "beta": "matrix beta",
-    "wishart": "Wishart",
-}
 BOUNDARIES = {
     "periodic": "periodic conditions",
     "kubc": "uniform strain at the edge",
@@ -68,14 +63,15 @@ def _answer(findings: Findings, settings: Settings) -> str:
         first = law["moments"][0]
         origin = f"fitted to {specimens['count']:,} specimens" if specimens else "as given"
         text = (
-            f"A {LAWS[law['name']]} law of {law['size']} × {law['size']} matrices, {origin}. In "
-            f"its {law['draws']:,} samples c11 has the mean {first['sample_mean']:.5g}{units} and "
-            f"the standard deviation {first['sample_std']:.3g}."
+            f"A {LAW_TITLES[law['name']]} law of {law['size']} × {law['size']} matrices, "
+            f"{origin}. In its {law['draws']:,} samples c11 has the mean "
+            f"{first['sample_mean']:.5g}{units} and the standard deviation "
+            f"{first['sample_std']:.3g}."
         )
         if specimens:
             text += (
-                f" The mean of all such specimens is {first['lower']:.5g} to "
-                f"{first['upper']:.5g} ({100 * settings['level']:g}% interval)."
+                f" The mean of all such specimens is {first['lower']:#.5g} to "
+                f"{first['upper']:#.5g} ({100 * settings['level']:g}% interval)."
             )
     if specimens and specimens["singular"] and "fractions" in specimens:
         text += f" Pores cut through {specimens['singular']:,} of {specimens['count']:,}."
@@ -110,8 +106,10 @@ def _specimens(findings: Findings, settings: Settings) -> Section:
         )
     if "fractions" in found:
         plane = f", in plane {settings['plane']}" if found["size"] == 3 else ""
+        refine = settings["refine"]
+        elements = f"cut into {refine} along each side" if refine > 1 else "one finite element"
         text += (
-            f"Each pixel is one finite element, under {BOUNDARIES[settings['boundary']]}{plane}. "
+            f"Each pixel is {elements}, under {BOUNDARIES[settings['boundary']]}{plane}. "
             f"The slowest solve took {found['iterations']:,} iterations. "
         )
     if found["singular"] and "fractions" in found:
@@ -136,8 +134,11 @@ def _specimens(findings: Findings, settings: Settings) -> Section:
             f" For {found['on_a_bound']:,}, the fit stops on a bound, within the readings' noise."
         )
     figures = [
-        ("microstructure", "The phases as they were read, with their volume fractions."),
-        ("directions", "That modulus by direction, for up to 20 specimens."),
+        ("microstructure", "The phases as they were read, with their shares of the specimens."),
+        (
+            "directions",
+            f"{modulus_name(settings, found['size'])} by direction, for up to 20 specimens.",
+        ),
     ]
     return Section("Specimens", text, _matrix_rows(found["mean"]), figures)
 
@@ -173,6 +174,11 @@ def _bounds(findings: Findings, settings: Settings) -> Section:
 def _scatter(findings: Findings, settings: Settings) -> Section:
     found = findings["scatter"]
     text = "Scatter is the standard deviation of the stiffness' trace over its mean. "
+    if settings["inclusions"]:
+        text += (
+            "A simulated image has a set volume fraction, so whole images are left out, and the "
+            "windows' scatter is raised to that in an endless material. "
+        )
     if side := found["representative_side"]:
         text += (
             f"It falls to {REPRESENTATIVE:.0%} at a side of about {float(f'{side:.2g}'):,.0f} "
@@ -195,7 +201,7 @@ def _law(findings: Findings, settings: Settings) -> Section:
     shapes = [
         f"{key} = {value:.5g}" for key, value in law.get("parameters", {}).items() if key != "tilt"
     ]
-    text = f"The law is {LAWS[law['name']]}" + (
+    text = f"The law is {LAW_TITLES[law['name']]}" + (
         f", with {' and '.join(shapes)}. " if shapes else ". "
     )
     if sampler := law.get("sampler"):
@@ -236,7 +242,7 @@ def _choice(law: Findings) -> Section:
         )
     rows = [
         {
-            "Law": LAWS[row["law"]] + ("" if row["converged"] else " (did not converge)"),
+            "Law": LAW_TITLES[row["law"]] + ("" if row["converged"] else " (did not converge)"),
             "Held-out log-likelihood per specimen": row["score"],
             "Largest error of a standard deviation (%)": row["spread_error"]
             and 100 * row["spread_error"],
@@ -251,6 +257,7 @@ def _cantilever(findings: Findings, settings: Settings) -> Section:
     text = (
         f"A clamped beam of length {beam['length']:g}, height {beam['height']:g} and width 1 "
         f"carries a downward end load of {beam['load']:g}, in units consistent with the moduli. "
+        "Deflections are in the unit of the length, and negative downward. "
     )
     if findings["law"]:
         text += (

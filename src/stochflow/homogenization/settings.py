@@ -128,6 +128,7 @@ class Solver(Settings):
     boundary: AnyCase[Boundary] = Field(
         "periodic", description="Or uniform strain (`kubc`) or traction (`subc`) at the edge."
     )
+    refine: Integer = Field(1, ge=1, le=16, description="Elements along each side of a pixel.")
     tolerance: float = Field(
         TOLERANCE,
         ge=1e-12,
@@ -203,6 +204,9 @@ class HomogenizationStudy(Study, LawChoice, Measurements, Cutting, Microstructur
     scatter: bool = Field(True, description="Solve windows of several sizes to show the scatter.")
     cantilever: Annotated[Beam | None, BeforeValidator(_switch)] = Field(
         None, description="`true`, `false` or its keys. By default, for specimens with a law."
+    )
+    slice_draws: Integer = Field(
+        400, ge=10, le=1_000_000, description="With `kummer-beta`: draws by slice sampling."
     )
     units: str | None = Field(None, description="Units of the moduli.")
 

@@ -21,16 +21,16 @@ MOST_SPECIMENS, MOST_SPECIMEN_PIXELS = 200_000, 40_000_000
 PIXELS_PER_BLOCK = 2**17
 
 
-def cut(found: Microstructure, side: int | None) -> list[Window]:
+def cut(found: Microstructure, side: int | None, refine: int = 1) -> list[Window]:
     for name, shape in zip(found.names, found.shapes, strict=True):
         if not count_windows(shape, side):
             raise InputError(
                 f"{name} has a side of {min(shape)} pixels; lower `window` from {side}"
             )
-        if (side ** len(shape) if side else prod(shape)) > MOST_SPECIMEN_PIXELS:
+        if prod(refine * (side or pixels) for pixels in shape) > MOST_SPECIMEN_PIXELS:
             raise InputError(
                 f"{name}: a specimen is limited to {MOST_SPECIMEN_PIXELS:,} pixels; cut it into "
-                "smaller ones with `window`"
+                f"smaller ones with `window`{', or lower `refine`' * (refine > 1)}"
             )
     if sum(count_windows(shape, side) for shape in found.shapes) > MOST_SPECIMENS:
         raise InputError(f"a study is limited to {MOST_SPECIMENS:,} specimens; raise `window`")
@@ -56,7 +56,7 @@ def solve(
 
     `as_bound` takes the stiffness under uniform traction as zero where pores meet the edge.
     """
-    pixels = sum(prod(window.shape) for window in chosen)
+    pixels = sum(prod(solver["refine"] * side for side in each.shape) for each in chosen)
     count = min(ceil(pixels / PIXELS_PER_BLOCK), len(chosen))
     outer, inner = (in_turn, mapper) if len(chosen) < 4 else (mapper, in_turn)
 

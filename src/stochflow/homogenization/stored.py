@@ -8,11 +8,17 @@ from typing import Any
 import numpy as np
 
 from stochflow.homogenization import results
-from stochflow.homogenization.methods.windows import ScatterLaw, scatter_law
+from stochflow.homogenization.methods.windows import ScatterLaw, scatter_law, unconstrained
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.runtime import tables
 
 MOST_SAMPLES = 50_000
+
+
+def read_cantilever(path: Path) -> dict[str, Any]:
+    values = tables.read_matrix(path, MOST_SAMPLES)
+    columns = {"trace": values[:, 0], "energy": values[:, 1], "deflections": values[:, 2:]}
+    return columns | tables.read_notes(path)
 
 
 class Stored:
@@ -38,11 +44,8 @@ class Stored:
 
     @cached_property
     def cantilever(self) -> dict[str, Any] | None:
-        if "cantilever" not in self.inputs:
-            return None
-        values = tables.read_matrix(self.inputs["cantilever"], MOST_SAMPLES)
-        columns = {"trace": values[:, 0], "energy": values[:, 1], "deflections": values[:, 2:]}
-        return columns | tables.read_notes(self.inputs["cantilever"]) if len(values) else None
+        beam = read_cantilever(self.inputs["cantilever"]) if "cantilever" in self.inputs else None
+        return beam if beam and len(beam["trace"]) else None
 
     @cached_property
     def traces_by_side(self) -> dict[int, Array]:
@@ -61,7 +64,12 @@ class Stored:
         groups = {side: each for side, each in self.traces_by_side.items() if len(each) > 1}
         rows = [(side, len(each), each.std(ddof=1), each.mean()) for side, each in groups.items()]
         sides, counts, stds, means = np.reshape(rows, (-1, 4)).T
-        return sides, counts, ratio(stds, means)
+        scatters = ratio(stds, means)
+        if len(sides) and self.notes.get("has_set_fractions"):
+            shape = results.read_microstructure(self.inputs["microstructure"]).shapes[0]
+            scatters = unconstrained(sides, scatters, shape[0], len(shape))
+            return sides[sides < shape[0]], counts[sides < shape[0]], scatters[sides < shape[0]]
+        return sides, counts, scatters
 
     @cached_property
     def scatter_law(self) -> ScatterLaw | None:

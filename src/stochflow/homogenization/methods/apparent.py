@@ -40,6 +40,7 @@ def apparent_stiffness(
     tolerance: float = TOLERANCE,
     iterations: int = MOST_ITERATIONS,
     mapper: Mapper = in_turn,
+    refine: int = 1,
 ) -> Apparent:
     """`image` holds each pixel's index into `stiffnesses`. A pore's stiffness is zero.
 
@@ -54,6 +55,8 @@ def apparent_stiffness(
     voigt = np.tensordot(fractions, stiffnesses, 1)
     if fractions.max() == 1 or not voigt.any():
         return Apparent(voigt, 0)
+    for axis in range(image.ndim):
+        image = image.repeat(refine, axis)
     system, loaded = _problem(image, stiffnesses, fractions, boundary)
     cases = len(voigt)
     energies = np.zeros(cases) if boundary == "subc" else image.size * np.diag(voigt)

@@ -24,14 +24,18 @@ class Cantilever:
     load: Array
     watched: Array
     volume: float
+    edges: tuple[Array, Array]
+    """Of the elements, in x and in y."""
 
     @classmethod
     def build(cls, length: float, height: float, force: float) -> Self:
         """`force` acts downward, along −y."""
         along = STATIONS * ceil(length / height / 4)
-        mesh = skfem.MeshQuad.init_tensor(
-            np.linspace(0, length, along + 1), np.linspace(-1, 1, ELEMENTS_ACROSS + 1) * height / 2
+        edges = (
+            np.linspace(0, length, along + 1),
+            np.linspace(-height, height, ELEMENTS_ACROSS + 1) / 2,
         )
+        mesh = skfem.MeshQuad.init_tensor(*edges)
         basis = skfem.Basis(mesh, skfem.ElementVector(skfem.ElementQuad2()), intorder=4)
         x, y = (basis.doflocs / [[length], [height]]).round(9)
         free = np.lexsort((y, x))[np.sum(x == 0) :]  # by columns of nodes, for a narrow band
@@ -48,7 +52,7 @@ class Cantilever:
         stride = len(centre_line) // STATIONS
         watched = centre_line[stride - 1 :: stride]
         stations = basis.doflocs[0, free[watched]]
-        return cls(stations, np.array(bands).mT.copy(), load, watched, length * height)
+        return cls(stations, np.array(bands).mT.copy(), load, watched, length * height, edges)
 
     def bend(self, stiffnesses: Array) -> tuple[Array, Array]:
         """For each 3 × 3 stiffness: the deflections, and the mean strain energy density."""

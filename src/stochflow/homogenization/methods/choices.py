@@ -4,6 +4,12 @@ from typing import Literal
 
 Boundary = Literal["periodic", "kubc", "subc"]
 LawName = Literal["logit-normal", "kummer-beta", "beta", "wishart"]
+LAW_TITLES = {
+    "logit-normal": "logit-normal",
+    "kummer-beta": "Kummer-beta",
+    "beta": "matrix beta",
+    "wishart": "Wishart",
+}
 
 TOLERANCE = 1e-7
 MOST_ITERATIONS = 20_000

@@ -9,6 +9,16 @@ from stochflow.numerics.slice_sampling import slice_in_box
 from stochflow.numerics.symmetric import pack, unpack
 
 
+def _log_det(matrices: Array) -> Array:
+    """Of a stack along the last axis, by elimination; NaN unless positive definite."""
+    total = np.zeros(matrices.shape[-1])
+    while len(matrices):
+        pivots = np.where(matrices[0, 0] > 0, matrices[0, 0], np.nan)
+        total += np.log(pivots)
+        matrices = matrices[1:, 1:] - matrices[1:, :1] * (matrices[:1, 1:] / pivots)
+    return total
+
+
 def slice_sample(law: KummerBeta, count: int, rng: np.random.Generator, sweeps: int = 40) -> Array:
     """Independent chains in the entries of U, turned to the eigenvectors of Λ to mix faster.
 
@@ -19,12 +29,11 @@ def slice_sample(law: KummerBeta, count: int, rng: np.random.Generator, sweeps: 
     exponents = np.array([proposal.a, proposal.b]) - (size + 1) / 2
 
     def log_density(entries: Array) -> Array:
-        unit = unpack(entries)
-        values = np.linalg.eigvalsh(unit)
-        is_inside = (values[:, 0] > 0) & (values[:, -1] < 1)
-        values[~is_inside] = 0.5
-        logs = exponents @ np.log([values, 1 - values]).sum(axis=-1)
-        return np.where(is_inside, logs - np.diagonal(unit, 0, 1, 2) @ proposal.rates, -np.inf)
+        unit = np.ascontiguousarray(unpack(entries).T)
+        logs = exponents[0] * _log_det(unit) + exponents[1] * _log_det(
+            np.eye(size)[..., None] - unit
+        )
+        return np.where(np.isnan(logs), -np.inf, logs - np.diagonal(unit) @ proposal.rates)
 
     starts = pack(Beta(2 * size, 2 * size, size).sample(count, rng))
     box = pack(np.eye(size) - 1) / 2, pack(np.eye(size) + 1) / 2

@@ -20,6 +20,13 @@ def specimen_moments(entries: Array, level: float) -> dict[str, Array]:
     return {"mean": mean, "lower": mean - half, "upper": mean + half, "std": std}
 
 
+def correlation_error(samples: Array, specimens: Array) -> float:
+    """The largest miss of a correlation between columns, beyond three standard errors."""
+    ours, theirs = (np.corrcoef(each.T) for each in (samples, specimens))
+    noise = 3 * (1 - theirs**2) / np.sqrt(min(len(samples), len(specimens)))
+    return float(np.max(np.abs(ours - theirs) - noise, initial=0))
+
+
 @dataclass(frozen=True)
 class Sums:
     origin: Array

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from stochflow.numerics.arrays import Array, tensor_grid
+from stochflow.numerics.arrays import Array, ratio, tensor_grid
 
 SMALLEST_SIDE, FEWEST_WINDOWS, MOST_WINDOWS = 4, 4, 64
 PIXELS_PER_SIDE = 2**21  # bounds the cost of one more point on the curve
@@ -73,6 +73,15 @@ class ScatterLaw:
 
     def side_for(self, scatter: float) -> float:
         return float(np.exp((np.log(scatter) - self.intercept) / self.slope))
+
+
+def unconstrained(sides: Array, scatters: Array, whole: float, dimension: int) -> Array:
+    """The scatter of windows in an endless material, from that in images of a set volume fraction.
+
+    As in sampling without replacement, their variance is short by their share of an image. That of
+    whole images says nothing, and becomes zero.
+    """
+    return ratio(scatters, np.sqrt(1 - np.minimum(sides / whole, 1) ** dimension))
 
 
 def scatter_law(sides: Array, counts: Array, scatters: Array) -> ScatterLaw | None:
