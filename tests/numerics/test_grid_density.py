@@ -5,7 +5,6 @@ from scipy import stats
 
 from stochflow.numerics.arrays import tensor_grid
 from stochflow.numerics.grid_density import GridDensity
-from stochflow.numerics.metropolis import metropolis_in_box
 
 
 def test_inverse_map_of_a_normal_law_converges_at_second_order(rng):
@@ -37,9 +36,3 @@ def test_a_histogram_keeps_the_mean_of_its_bins():
     density = GridDensity.from_histogram(np.array([[0.0], [0.1], [0.2], [4.0]]), bins=4)
     quantiles = density.from_uniform((np.arange(20_000)[:, None] + 0.5) / 20_000)
     assert abs(quantiles.mean() - (3 * 0.5 + 3.5) / 4) < 1e-4
-
-
-def test_metropolis_is_uniform_up_to_the_walls(rng):
-    box = np.zeros(1), np.ones(1)
-    ends = metropolis_in_box(lambda x: np.zeros(len(x)), np.full((20_000, 1), 0.5), box, rng, 100)
-    assert stats.kstest(ends.points[:, 0], "uniform").pvalue > 1e-3

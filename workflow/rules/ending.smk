@@ -32,7 +32,8 @@ def finish():
     """Remove what has served, and an earlier config's tables, which would pass for current ones."""
     for name in STUDIES:
         cache = CONFIG.results_dir / name / ".cache"
-        for leftover in [cache / TRAILS, *cache.glob(f"blocks/*/*/*{PASSING}")]:
+        passing = [*cache.glob("*.tickets"), *cache.glob(f"blocks/*/*/*{PASSING}")]
+        for leftover in [cache / TRAILS, *passing]:
             remove(leftover)
         for table in unwanted_tables(name):
             remove(Path(table))

@@ -1,14 +1,15 @@
 """What an exhibit's function is given, what it returns, and how that is stored."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from matplotlib.figure import Figure
+from pydantic import TypeAdapter
 
 from stochflow.numerics.arrays import Array
 from stochflow.runtime import style, tables
@@ -54,6 +55,16 @@ class Made:
     """Ours, under the names that the catalogue gives the published ones."""
 
 
+def maker(recipe: Mapping[str, Any]) -> Callable[..., Made]:
+    """The exhibit's function with its options, which the catalogue holds as they were typed."""
+    module, name = f"stochflow.papers.{recipe['made_by']}".rsplit(".", 1)
+    hints = get_type_hints(function := getattr(import_module(module), name))
+    options = recipe["options"].items()
+    return partial(
+        function, **{key: TypeAdapter(hints[key]).validate_python(value) for key, value in options}
+    )
+
+
 def make(recipe: Mapping[str, Any], folders: Sequence[Path], outputs: Mapping[str, Path]) -> None:
     studies = [Stored(folder) for folder in folders]
     is_simulated = any(study.summary["simulated"] for study in studies)
@@ -61,9 +72,8 @@ def make(recipe: Mapping[str, Any], folders: Sequence[Path], outputs: Mapping[st
     label = (
         f"Simulated stand-in for {recipe['data']}" if stands_in else "Simulated data" * is_simulated
     )
-    module, function = f"stochflow.papers.{recipe['made_by']}".rsplit(".", 1)
     with style.applied():
-        made = getattr(import_module(module), function)(*studies, **recipe["options"])
+        made = maker(recipe)(*studies)
         if isinstance(made.content, Figure):
             if label:
                 made.content.supxlabel(label, x=0.995, ha="right", size="small", color=style.MUTED)
