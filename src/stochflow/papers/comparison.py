@@ -1,6 +1,7 @@
 """Our values beside the published ones, with a verdict on each."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -31,6 +32,12 @@ class Row:
     """As printed."""
     ours: float | None = None
     rule: str | None = None
+
+    @property
+    def ours_shown(self) -> str:
+        """With a digit more than the published value has, and at least four."""
+        digits = len(Decimal(self.published or 0).as_tuple().digits)
+        return "–" if self.ours is None else f"{self.ours:.{max(digits + 1, 4)}g}"
 
 
 def allowed(group: Published, printed: Decimal) -> tuple[float, float, str]:
@@ -77,13 +84,11 @@ def compare(name: str, exhibit: Exhibit, made: Mapping[str, Any] | None) -> Iter
 
 def title(name: str) -> str:
     """
-    >>> title("das_figure_2_5"), title("glue_table_spring_life")
-    ('Figure 2.5', 'Table: spring life')
+    >>> title("das_figure_2_5"), title("das_table_equation_5_46")
+    ('Figure 2.5', 'Table: equation 5.46')
     """
-    _, kind, *rest = name.split("_")
-    return kind.capitalize() + (
-        f" {'.'.join(rest)}" if rest[0].isdigit() else f": {' '.join(rest)}"
-    )
+    _, kind, rest = re.sub(r"(?<=\d)_(?=\d)", ".", name).split("_", 2)
+    return f"{kind.capitalize()}{'' if rest[0].isdigit() else ':'} {rest.replace('_', ' ')}"
 
 
 def _entry(name: str, exhibit: Exhibit, file: Path | None) -> dict[str, Any]:
