@@ -3,19 +3,15 @@
 import numpy as np
 
 from stochflow.runtime.files import fingerprints
-from stochflow.runtime.models.opening import UserModel
 from stochflow.runtime.models.outputs import Runs
 from stochflow.runtime.models.sharing import Evaluate, lead_runs
 from stochflow.runtime.step import Step, run
 from stochflow.surrogate.layout import Layout, within_limit
+from stochflow.surrogate.running import grid_runner
 
 
 def main(step: Step) -> None:
-    layout, model, data = Layout.of(step.settings), UserModel(step), {}
-    for path in step.inputs["data"]:
-        from stochflow.surrogate.reading import user_table  # imports pandas, which is slow
-
-        data = model.data(user_table(path, step.settings), list(step.settings["parameters"]))
+    layout = Layout.of(step.settings)
 
     def run_all(evaluate: Evaluate) -> None:
         runs, inputs = (
@@ -33,7 +29,7 @@ def main(step: Step) -> None:
         further = Runs(runs.names, values, further.failures)
         layout.write_runs(step.outputs["validation"], points, further, count=len(points))
 
-    runner = model.runner(layout.variables, layout.constants, data)
+    runner = grid_runner(step, layout)
     most = max(layout.grid.weights.size, step.settings["validation"])
     lead_runs(step, runner, run_all, digest=lambda _, runs: within_limit(runs, most))
 

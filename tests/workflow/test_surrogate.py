@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from stochflow.surrogate.methods.spectrum import roughness
 from stochflow.surrogate.results import load
 
 MODEL = """
@@ -22,6 +23,7 @@ FRONT = {
     "on_failure": "skip",
     "validation": 400,
     "predict": "points.csv",
+    "convergence": 10,
 }
 AWAY = {
     "kind": "surrogate",
@@ -59,6 +61,13 @@ def test_each_output_jumps_in_its_own_place(finished):
     assert candidates.query("chosen")["M"].tolist() == fits["M"].tolist()
     assert candidates.query("front > 0")["pole"].tolist() == [False] * fits["front_size"].sum()
     assert (fits["mean_error"] / fits["measured_mean_error"])[:3].between(0.5, 8).all()
+
+
+def test_another_grid_is_run_and_fitted(finished):
+    table = finished.table("convergence").query("output == 'value@1'").set_index("nodes")
+    assert table.loc[10, "roughness"] == pytest.approx(roughness(np.repeat([0.0, 1.0], 5)))
+    assert table.loc[30, "mean_error"] == finished.table("fits")["mean_error"][1]
+    assert table["measured_mean_error"].is_monotonic_decreasing
 
 
 def test_the_failed_node_is_counted_and_shown(finished):

@@ -115,6 +115,35 @@ rule publish_surrogate:
         COMMAND
 
 
+rule vary_nodes:
+    input:
+        unpack(grid_model_files),
+        **stand_in_tables("fits", "validation"),
+        data=table_under("data"),
+    output:
+        **stand_in_tables("convergence"),
+    log:
+        f"{STAND_IN}/logs/vary_nodes.log",
+    conda:
+        ENVIRONMENT
+    threads: threads_for(surrogate_costs.varying)
+    resources:
+        **resources_for(surrogate_costs.varying),
+    params:
+        **step(
+            "surrogate/vary_nodes.py",
+            grid_keys.Domain,
+            Running,
+            grid_keys.Evaluating,
+            grid_keys.Fitting,
+            "convergence",
+        ),
+        contents=grid_model_contents,
+        data=content_under("data"),
+    shell:
+        COMMAND
+
+
 rule predict_points:
     input:
         **stand_in_tables("model"),
@@ -176,7 +205,7 @@ rule draw_surrogate:
 
 rule report_surrogate:
     input:
-        wanted_tables(*STAND_IN_RUNS, "fits", "predictions"),
+        wanted_tables(*STAND_IN_RUNS, "fits", "predictions", "convergence"),
         grid=f"{STAND_IN}/grid.csv",
         figures=f"{STAND_IN}/figures",
     output:

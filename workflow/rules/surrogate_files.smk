@@ -31,7 +31,8 @@ def grid_model_contents(wildcards):
 def optional_stand_in_tables(study):
     wanted = dict.fromkeys([*STAND_IN_RUNS, *STAND_IN_FITS], study.has_runs)
     wanted["predictions"] = study.has_runs and study.predict
-    return wanted | {f".staged/{name}": is_wanted for name, is_wanted in wanted.items()}
+    staged = {f".staged/{name}": is_wanted for name, is_wanted in wanted.items()}
+    return wanted | staged | {"convergence": study.convergence}
 
 
 OPTIONAL_TABLES["surrogate"] = optional_stand_in_tables

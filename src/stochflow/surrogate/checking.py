@@ -24,8 +24,8 @@ def describe(study: SurrogateStudy, step: Step) -> Iterator[str]:
     for name, low, high in zip(layout.variables, box.lower, box.upper, strict=True):
         yield f"  {name}: {low:.6g} to {high:.6g}"
 
-    def coordinates(table: Table) -> dict[str, str]:
-        return dict.fromkeys(columns_of(table, layout.variables, study.rename), "coordinates")
+    def coordinates(table: Table, use: str = "coordinates") -> dict[str, str]:
+        return dict.fromkeys(columns_of(table, layout.variables, study.rename), use)
 
     if study.model:
         model, data = UserModel(step), {}
@@ -47,5 +47,5 @@ def describe(study: SurrogateStudy, step: Step) -> Iterator[str]:
     unfitted = Surrogate(layout.variables, [], box, nothing, nothing, nothing, nothing, constants)
     if study.predict:
         points_within(table := read_table(study.predict, study), unfitted, study.rename)
-        yield from describe_table(table, coordinates(table))
+        yield from describe_table(table, coordinates(table, "points to predict at"))
     write_object(step.outputs["handed_on"], unfitted)

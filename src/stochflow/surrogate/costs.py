@@ -11,6 +11,11 @@ def running(study: SurrogateStudy, mb: float) -> Cost:
     return model_runs(study, study.model, runs) if study.model else Cost()
 
 
+def varying(study: SurrogateStudy, mb: float) -> Cost:
+    runs = sum(count ** len(study.shape) for count in study.convergence or [])
+    return model_runs(study, study.model, runs) if study.model else Cost()
+
+
 def reading(study: SurrogateStudy, mb: float) -> Cost:
     return Cost(1 + mb, 10 * mb)
 

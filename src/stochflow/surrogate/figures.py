@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from stochflow.numerics.arrays import Array, tensor_grid
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime import tables
+from stochflow.runtime.models.outputs import base_name
 from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
 from stochflow.surrogate.findings import shares, worst_first
 from stochflow.surrogate.layout import Layout
@@ -53,11 +54,15 @@ class FitFigures:
         self.inputs, self.layout, self.is_papers = inputs, layout, is_papers
         self.surrogate = tables.read_object(inputs["model"], Surrogate)
         self.fits, self.runs = (tables.read_columns(inputs[name]) for name in ("fits", "runs"))
-        self.order = worst_first(self.fits)
+        self.order, self.units = worst_first(self.fits), tables.read_units(inputs["runs"])
         self.worst = int(self.order[0])
 
+    def _label(self, name: str) -> str:
+        unit = self.units.get(base_name(name))
+        return plain(name) + (f" ({plain(unit)})" if unit else "")
+
     def _name(self, output: int) -> str:
-        return plain(self.surrogate.outputs[output])
+        return self._label(self.surrogate.outputs[output])
 
     def _data(self, output: int) -> Array:
         return self.runs[self.surrogate.outputs[output]].reshape(self.layout.grid.shape)
@@ -116,7 +121,7 @@ class FitFigures:
                 )
             if self.fits["pole"][output]:
                 axis.set_ylim(whole.min() - np.ptp(whole), whole.max() + np.ptp(whole))
-            axis.set(xscale=_scale(self.layout, k), xlabel=plain(self.layout.variables[k]))
+            axis.set(xscale=_scale(self.layout, k), xlabel=self._label(self.layout.variables[k]))
             axis.set_ylabel(self._name(output))
             axis.set_title(title, loc="right")
         legend_above(figure, *axes)
@@ -143,7 +148,7 @@ class FitFigures:
             axis.set(
                 **{
                     f"{side}scale": _scale(self.layout, k),
-                    f"{side}label": plain(self.layout.variables[k]),
+                    f"{side}label": self._label(self.layout.variables[k]),
                 }
             )
         axis.set_title(title)
@@ -173,7 +178,7 @@ class FitFigures:
         if (name := next((each for each in outputs if each in searched), None)) is None:
             return None
         own = {key: column[table["output"] == name] for key, column in table.items()}
-        planes = [("misfit", "excursion", "Misfit at the nodes", "Excursion between them")]
+        planes = [("misfit", "excursion", "Misfit at the nodes", "Excursion between the nodes")]
         planes = planes * (not self.is_papers) + [("e_L2", "e_SI", "$e_{L2}$", "$e_{SI}$")]
         figure, axes = panels(1, len(planes), 2.9)
         poles, chosen = own["pole"].astype(bool), own["chosen"]
@@ -214,6 +219,7 @@ class FitFigures:
             envelope = np.maximum(sizes[1:], np.pad(sizes[1:], (1, 0), "reflect")[:-1]).clip(LEAST)
             axis.semilogy(np.arange(1, len(sizes)), envelope, ".-", label=plain(name, 14))
         axis.xaxis.set_major_locator(MaxNLocator(integer=True))
-        axis.set(xlabel="Degree", ylabel=f"Size / range of {self._name(self.worst)}")
+        axis.set(xlabel="Degree", ylabel="Legendre coefficient / range")
+        axis.set_title(plain(self.surrogate.outputs[self.worst]))
         legend_above(figure, axis)
         return figure

@@ -8,7 +8,7 @@ import numpy as np
 
 from stochflow.numerics.arrays import Array, ratio
 from stochflow.runtime import tables
-from stochflow.runtime.columns import Columns
+from stochflow.runtime.columns import Columns, grouped
 from stochflow.runtime.report import Check, finite_or_none
 from stochflow.surrogate.layout import MOST_LISTED, Layout
 
@@ -52,9 +52,28 @@ def gather(inputs: Mapping[str, Path], settings: Mapping[str, Any]) -> dict[str,
     findings |= tables.read_notes(inputs["runs"]) | _fits(inputs["fits"])
     if "predictions" in inputs:
         notes = tables.read_notes(inputs["predictions"])
-        findings["predictions"] = notes["points"]
+        findings["predictions"], (findings["predicted"],) = notes["points"], notes["inputs"]
         findings["inputs"] = findings["inputs"] | notes["inputs"]
+    if "convergence" in inputs:
+        findings["convergence"] = _convergence(tables.read_columns(inputs["convergence"]))
+    findings["units"] = tables.read_units(inputs["runs"])
     return findings | {"validation": tables.read_notes(inputs["validation"])}
+
+
+def _convergence(table: Columns) -> list[dict[str, Any]]:
+    """For each grid, the worst of its outputs."""
+    return [
+        finite_or_none(
+            {
+                "nodes": int(nodes),
+                "roughness": float(fits["roughness"].max()),
+                "relative_error": float(shares(fits).max()),
+                "measured_relative_error": float(shares(fits, "measured_mean_error").max()),
+                "poles": int(fits["pole"].sum()),
+            }
+        )
+        for nodes, fits in grouped(table, "nodes").items()
+    ]
 
 
 def _fits(path: Path) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from stochflow.runtime.models.outputs import base_name
 from stochflow.runtime.report import Report, Section
+from stochflow.runtime.words import counted
 from stochflow.surrogate.findings import Findings, checks
 
 Settings = Mapping[str, Any]
@@ -14,9 +16,13 @@ def surrogate_report(findings: Findings, settings: Settings) -> Report:
     if not findings["outputs"]:
         return Report(_next_steps(findings), False, [], [_domain(findings)], findings)
     sections = [_fits(findings), _choice(findings, settings), _domain(findings)]
+    if "convergence" in findings:
+        sections.insert(1, _convergence(findings))
     if findings["failed"] or findings["validation"]["failed"]:
         sections.insert(0, _failures(findings))
-    return Report(_answer(findings), False, checks(findings), sections, findings)
+    return Report(
+        _answer(findings) + _predicted(findings), False, checks(findings), sections, findings
+    )
 
 
 def _next_steps(findings: Findings) -> str:
@@ -52,6 +58,32 @@ def _answer(findings: Findings) -> str:
     return text
 
 
+def _predicted(findings: Findings) -> str:
+    if "predictions" not in findings:
+        return ""
+    points = counted(findings["predictions"], "point")
+    return f" predictions.parquet has its values at the {points} of {findings['predicted']}."
+
+
+def _convergence(findings: Findings) -> Section:
+    errors = {"relative_error": "Mean error, estimated"}
+    if findings["measured_relative_error"] is not None:
+        errors["measured_relative_error"] = "Mean, measured"
+    rows = [
+        {"Nodes": row["nodes"], "Roughness": f"{row['roughness']:.3g}"}
+        | {
+            title: "no bound" if row["poles"] else _percent(row[key])
+            for key, title in errors.items()
+        }
+        for row in findings["convergence"]
+    ]
+    text = (
+        "The worst output on each grid, with errors as shares of its range. Roughness falls as a "
+        "steep slope is resolved, and stays at a true jump. convergence.parquet has every output."
+    )
+    return Section("Other grids", text, rows)
+
+
 def _percent(share: float) -> str:
     return f"{100 * share:.0f}%" if share >= 0.1 else f"{100 * share:.2g}%"
 
@@ -64,7 +96,7 @@ def _fits(findings: Findings) -> Section:
         "A feature that no node touches is in neither estimate. Roughness is the share by which "
         "the polynomial of full degree varies more than the data: about 2 for a step."
     )
-    fits = findings["fits"]
+    fits, units = findings["fits"], findings["units"]
     if findings["outputs"] > MOST_SHOWN:
         text += f" These are the worst {MOST_SHOWN} outputs, and fits.parquet has all."
         fits = sorted(fits, key=lambda row: -row["mean_error"] / (row["range"] or float("inf")))
@@ -77,6 +109,7 @@ def _fits(findings: Findings) -> Section:
     rows = [
         {
             "Output": row["output"],
+            **({"Unit": units.get(base_name(row["output"]))} if units else {}),
             "M, K, L": ",\N{NO-BREAK SPACE}".join(str(row[key]) for key in "MKL"),
         }
         | {"Roughness": f"{row['roughness']:.3g}", "Range": row["range"]}
@@ -117,7 +150,9 @@ def _choice(findings: Findings, settings: Settings) -> Section:
     figures = [
         (
             "front",
-            "The worst output's candidates. Poles far off the scale are left out.",
+            "The worst output's candidates. e_L2 is the error at the nodes over the data's size, "
+            "and e_SI the share by which the total variation differs from the data's. Poles far "
+            "off the scale are left out.",
         ),
         ("spectrum", "Legendre coefficients of its data: a steady fall means smooth data."),
     ]

@@ -154,6 +154,9 @@ class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
         None, description="`FILE.py:NAME` or `{command: …}`. Without one, the grid is written."
     )
     predict: InputFile | None = Field(None, description="A table of points to evaluate.")
+    convergence: OneOrMore[Count] | None = Field(
+        None, description="Other numbers of nodes per variable, each run and fitted for comparison."
+    )
 
     @property
     def has_runs(self) -> bool:
@@ -171,6 +174,10 @@ class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
             )
         if not self.model and (self.data or self.validation):
             raise ValueError("`data` and `validation` need a `model`; add it, or remove them")
+        if self.convergence and not self.model:
+            raise ValueError("`convergence` needs a `model`; add it, or remove that key")
+        if max(self.convergence or [0]) ** len(self.variables) > MOST_POINTS:
+            raise ValueError(f"a grid of `convergence` has over {MOST_POINTS:,} points; lower it")
         if self.method == "collocation" and (self.orders or self.smoother):
             raise ValueError(
                 "collocation has no `orders` and no `smoother` member; remove them, or the `method`"
