@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from stochflow.numerics.resampling import streams_from
+from stochflow.propagation.findings import shown_outputs, titles
 from stochflow.propagation.methods.sampling import design, groups
 from stochflow.propagation.methods.statistics import Gauge, Total, summarize
 from stochflow.propagation.report import rounded
@@ -93,3 +94,15 @@ def test_a_threshold_never_reached_is_not_called_impossible():
 )
 def test_figures_are_rounded_to_their_errors(value, error, text):
     assert rounded(value, error) == text
+
+
+def test_a_long_output_is_shown_where_it_may_exceed_a_threshold():
+    found = {
+        f"y@{k}": {"std": {"value": 9 - k}, "exceedance_1": {"value": 0.3 * (k == 4)}}
+        for k in range(6)
+    }
+    named = titles(found, {"year": list(range(2000, 2006))})
+    assert [named[each] for each in shown_outputs(found)] == [
+        "y at year = 2000",
+        "y at year = 2004",
+    ]

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from stochflow.numerics.arrays import Array, standardize
-from stochflow.propagation.findings import read_statistics, shown_outputs
+from stochflow.propagation.findings import read_statistics, shown_outputs, titles
 from stochflow.propagation.summary import interval
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
@@ -26,7 +26,8 @@ class Figures:
         self.shown = [name for name in shown_outputs(self.statistics) if self._value(name, "std")][
             :MOST_OUTPUTS
         ]
-        names = tables.read_names(paths["samples"])
+        self.titles = titles(self.statistics, self.notes["axis"])
+        names, self.units = tables.read_names(paths["samples"]), tables.read_units(paths["samples"])
         rows = tables.read_matrix(paths["samples"], min(20_000, 4_000_000 // len(names)))
         self.runs = dict(zip(names, rows.T, strict=True))
         self.indices = (
@@ -38,6 +39,13 @@ class Figures:
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         own = [self.distributions, self.convergence, self.sensitivity, self.scatter]
         return {each.__name__: each for each in [self.profiles, *(own if self.shown else [])]}
+
+    def _label(self, name: str) -> str:
+        unit = self.units.get(base_name(name))
+        return plain(self.titles.get(name, name)) + (f" ({plain(unit)})" if unit else "")
+
+    def _thresholds(self, output: str) -> list[dict[str, float]]:
+        return [own for key, own in self.statistics[output].items() if key.startswith("exceedance")]
 
     def _value(self, output: str, statistic: str) -> Any:
         return self.statistics[output][statistic]["value"]
@@ -57,15 +65,15 @@ class Figures:
             below = np.interp(edges, values, chances)
             below[0] = min(below[0], max(chances[0], 0.002))  # many runs may share the lowest value
             left.stairs(np.diff(below) / (edges[1] - edges[0]), edges, color=MODEL)
-            left.axvspan(*self._interval(name), color=MODEL, alpha=0.12, linewidth=0)
-            left.set(xlabel=plain(name), ylabel="Density", ylim=0)
+            label = f"{100 * self.level:g}% interval"
+            left.axvspan(*self._interval(name), color=MODEL, alpha=0.12, linewidth=0, label=label)
+            left.set(xlabel=self._label(name), ylabel="Density", ylim=0)
             right.semilogy(values, 1 - chances)
-            for key, each in self.statistics[name].items():
-                if key.startswith("exceedance") and each["value"]:
-                    right.errorbar(
-                        each["argument"], each["value"], each["error"], fmt="o", color=ACCENT
-                    )
-            right.set(xlabel=plain(name), ylabel="Chance of exceeding")
+            for each in (each for each in self._thresholds(name) if each["value"]):
+                point = each["argument"], each["value"], each["error"]
+                right.errorbar(*point, fmt="o", color=ACCENT, label="Threshold")
+            right.set(xlabel=self._label(name), ylabel="Chance of exceeding")
+        legend_above(figure, *axes)
         return figure
 
     def profiles(self) -> Figure | None:
@@ -94,8 +102,10 @@ class Figures:
                 label="Runs",
             )
             axis.plot(x, [self._value(each, "mean") for each in entries], color=MODEL, label="Mean")
-            axis.set(xlabel=plain(label), ylabel=plain(name))
-        legend_above(figure, axes[0])
+            for each in self._thresholds(entries[0]):
+                axis.axhline(each["argument"], color=ACCENT, linestyle=":", label="Threshold")
+            axis.set(xlabel=self._label(label), ylabel=self._label(name))
+        legend_above(figure, *axes)
         return figure
 
     def convergence(self) -> Figure:
@@ -108,9 +118,11 @@ class Figures:
                 else np.zeros(0, int)
             )
             reach = 2 * self._value(name, "std") / np.sqrt(counts)
-            axis.fill_between(counts, mean - reach, mean + reach, alpha=0.15, linewidth=0)
-            axis.plot(counts, np.cumsum(values)[counts - 1] / counts)
-            axis.set(xlabel="Runs", ylabel=f"Mean of {plain(name, 20)}", xscale="log")
+            band = counts, mean - reach, mean + reach
+            axis.fill_between(*band, alpha=0.15, linewidth=0, label="Two standard errors")
+            axis.plot(counts, np.cumsum(values)[counts - 1] / counts, label="Mean so far")
+            axis.set(xlabel="Runs", ylabel=self._label(name), xscale="log")
+        legend_above(figure, *axes)
         return figure
 
     def sensitivity(self) -> Figure | None:
@@ -137,7 +149,10 @@ class Figures:
                 )
             axis.set_yticks(places, [plain(each, 16) for each in own["parameter"][order]])
             axis.set(
-                xlabel="Share of the variance", title=plain(name), xlim=0, ylim=(bars - 0.4, -0.6)
+                xlabel="Share of the variance",
+                title=plain(self.titles[name]),
+                xlim=0,
+                ylim=(bars - 0.4, -0.6),
             )
         legend_above(figure, axes[0])
         return figure
@@ -171,8 +186,9 @@ class Figures:
                         transform=axis.get_xaxis_transform(),
                         label="Failed runs",
                     )
-                axis.set(xlabel=plain(parameter))
-            row[0].set(ylabel=plain(name))
+                axis.set(xlabel=self._label(parameter))
+                axis.locator_params(axis="x", nbins=4)
+            row[0].set(ylabel=self._label(name))
         if axes[0].get_legend_handles_labels()[0]:
             legend_above(figure, axes[0])
         return figure

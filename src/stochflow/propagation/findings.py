@@ -30,25 +30,41 @@ def read_statistics(path: Path) -> Statistics:
 
 
 def shown_outputs(statistics: Statistics) -> list[str]:
-    """Every single output, every entry of a short one, and the most uncertain of a long one."""
+    """Every single output and every entry of a short one. Of a long one, the most uncertain entry
+    and the likeliest to exceed each threshold."""
     entries: dict[str, list[str]] = {}
     for name in statistics:
         entries.setdefault(base_name(name), []).append(name)
-    return [
-        name
-        for names in entries.values()
-        for name in (
-            names
-            if len(names) <= 4
-            else [max(names, key=lambda each: statistics[each]["std"]["value"] or 0)]
-        )
-    ][:MOST_SHOWN]
+
+    def telling(names: list[str]) -> list[str]:
+        keys = ["std", *(key for key in statistics[names[0]] if key.startswith("exceedance"))]
+        values = [
+            [statistics[name].get(key, {}).get("value") or 0 for name in names] for key in keys
+        ]
+        spread, *chances = values
+        places = [np.argmax(spread), *(np.argmax(each) for each in chances if max(each))]
+        return [names[k] for k in dict.fromkeys(places)]
+
+    shown = (names if len(names) <= 4 else telling(names) for names in entries.values())
+    return [name for names in shown for name in names][:MOST_SHOWN]
+
+
+def titles(statistics: Statistics, axis: Mapping[str, list[float]]) -> dict[str, str]:
+    """An entry is named by its row of the data's rising column, if there is one."""
+    sizes, named = Counter(map(base_name, statistics)), {name: name for name in statistics}
+    for column, places in axis.items():
+        for stem in (stem for stem, size in sizes.items() if size == len(places) > 1):
+            entries = (name for name in statistics if base_name(name) == stem)
+            for name, place in zip(entries, places, strict=True):
+                named[name] = f"{stem} at {column} = {place:.8g}"
+    return named
 
 
 def gather(paths: Mapping[str, Any]) -> Findings:
     notes, failures = tables.read_notes(paths["failures"]), tables.read_rows(paths["failures"])
     statistics = read_statistics(paths["statistics"])
-    shown = shown_outputs(statistics)
+    shown, named = shown_outputs(statistics), titles(statistics, notes["axis"])
+    units = tables.read_units(paths["statistics"])
     sources = [json.loads(path.read_text("utf-8")) for path in paths["sources"]]
     return {
         "runs": notes["draws"],
@@ -57,6 +73,8 @@ def gather(paths: Mapping[str, Any]) -> Findings:
         "causes": dict(Counter(row["cause"] for row in failures).most_common(MOST_SHOWN)),
         "first_failures": failures[:MOST_SHOWN],
         "statistics": {name: statistics[name] for name in shown},
+        "titles": {name: named[name] for name in shown},
+        "units": {name: units.get(base_name(name), "") for name in shown},
         **tables.read_notes(paths["statistics"]),
         "chaos": _chaos(paths, shown) if "chaos" in paths else None,
         "simulated": any(each["simulated"] for each in sources),

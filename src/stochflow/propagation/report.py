@@ -49,15 +49,22 @@ def _with_error(estimate: Mapping[str, Any] | None) -> str | None:
     return f"{rounded(value, error)} ± {rounded(error, error)}"
 
 
+def _heading(findings: Findings, name: str) -> str:
+    unit = findings["units"][name]
+    return f"{findings['titles'][name]}" + f" ({unit})" * bool(unit)
+
+
 def _answer(findings: Findings, settings: Settings) -> str:
     name, own = next(iter(findings["statistics"].items()))
     low, high = (own[f"quantile_{each:.12g}"] for each in interval(settings["level"]))
     failed = f", of which {findings['failed']:,} failed" * bool(findings["failed"])
+    unit = f" {findings['units'][name]}".rstrip()
     text = (
-        f"Over {findings['runs']:,} runs{failed}, '{name}' has mean {_with_error(own['mean'])} "
-        "and standard deviation "
-        f"{_with_error(own['std'])}. It lies between {rounded(low['value'], low['error'])} and "
-        f"{rounded(high['value'], high['error'])} with probability {100 * settings['level']:g}%."
+        f"Over {findings['runs']:,} runs{failed}, '{findings['titles'][name]}' has mean "
+        f"{_with_error(own['mean'])}{unit} and standard deviation {_with_error(own['std'])}{unit}. "
+        f"It lies between {rounded(low['value'], low['error'])} and "
+        f"{rounded(high['value'], high['error'])}{unit} with probability "
+        f"{100 * settings['level']:g}%."
     )
     indices = findings["chaos"]["outputs"][name]["indices"] if findings["chaos"] else []
     if len(indices) > 1:
@@ -94,7 +101,8 @@ def _statistics(findings: Findings, settings: Settings) -> Section:
         "Kurtosis": "kurtosis",
     }
     rows = [
-        {"Output": name} | {label: _with_error(own[key]) for label, key in labels.items()}
+        {"Output": _heading(findings, name)}
+        | {label: _with_error(own[key]) for label, key in labels.items()}
         for name, own in findings["statistics"].items()
     ]
     sources = [f"the samples of '{settings['inputs']}'"] * bool(settings["inputs"])
@@ -103,10 +111,12 @@ def _statistics(findings: Findings, settings: Settings) -> Section:
     )
     text = f"From {' and '.join(sources)}. ± is one standard error of the Monte Carlo estimate"
     text += "." if settings["sampling"] == "random" else ", on the safe side for this design."
+    if settings["inputs"]:
+        text += " It leaves out the error of that study's own fit to its data, which may be larger."
     if len(rows) < findings["outputs"]:
         text += (
             f" statistics.parquet has all {findings['outputs']:,} outputs; a long one is shown "
-            "here where it is most uncertain."
+            "here where it is most uncertain, and where it is likeliest to exceed a threshold."
         )
     figures = [
         ("profiles", "Outputs with many entries: the mean, the interval and a few runs."),
@@ -129,7 +139,10 @@ def _tails(findings: Findings) -> Section:
     }
     rows = [
         {"": label}
-        | {name: _with_error(own.get(key)) for name, own in findings["statistics"].items()}
+        | {
+            _heading(findings, name): _with_error(own.get(key))
+            for name, own in findings["statistics"].items()
+        }
         for key, label in labels.items()
     ]
     text = "Where no run exceeds a threshold, or every run does, the error is that of one run."
@@ -154,7 +167,7 @@ def _drivers(findings: Findings) -> Section:
         )
     rows = [
         {
-            "Output": name,
+            "Output": findings["titles"][name],
             "Parameter": row["parameter"],
             "First order": f"{row['first']:.4f}",
             "Total": f"{row['total']:.4f}",
@@ -178,7 +191,7 @@ def _drivers(findings: Findings) -> Section:
 def _chaos(findings: Findings) -> Section:
     rows = [
         {
-            "Output": name,
+            "Output": _heading(findings, name),
             "Terms": own["terms"],
             "Degree": own["degree"],
             "Held-out error": f"{own['error']:.2g}",
