@@ -90,3 +90,14 @@ def test_hopeless_goals_are_refused(linear, goal, factor, message):
     model, prediction, noise = linear(candidates=60).slopes
     with pytest.raises(InputError, match=message):
         rank_locally(model, prediction * factor, noise, goal)
+
+
+@pytest.mark.parametrize("how", ["greedy", "exhaustive"])
+def test_repeated_candidates_count_once(linear, how):
+    model, prediction, noise = linear(candidates=4).slopes
+    kinds = np.repeat(np.arange(4), 3)
+    repeated = model[..., kinds], prediction, Noise(noise.std[kinds])
+    every = rank_locally(*repeated, Goal(2, search="exhaustive")).ranked
+    found = rank_locally(*repeated, Goal(2, search=how, places=kinds[:, None])).ranked
+    assert len({tuple(kinds[[*design]]) for design in found.designs}) == len(found.designs)
+    assert found.values[:2] == pytest.approx(np.unique(every.values.astype(np.float32))[:2])

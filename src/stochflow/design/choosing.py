@@ -153,7 +153,14 @@ class Chooser:
             )
 
     def _goal(self) -> Goal:
-        return Goal(self.sensors, self.settings.criterion, self._weights(), self.settings.search)
+        settings, noise = self.settings, self.noise
+        columns = [
+            *self.data.values(),
+            noise.std,
+            *([] if noise.places is None else noise.places.T),
+        ]
+        places = np.column_stack(columns) if self.data else None
+        return Goal(self.sensors, settings.criterion, self._weights(), settings.search, places)
 
     def _weights(self) -> Array | None:
         given, names = self.settings.weights, self.components

@@ -33,6 +33,14 @@ class DesignFigures:
         self.level, self.order = settings["level"], self.gains["sensor"][1:].astype(int)
         self.utility = read_notes(paths["designs"])["utility"].capitalize()
 
+    def _name(self, row: int) -> str:
+        """A candidate by its place, if one number gives that."""
+        return f"{self.candidates['place_1'][row]:g}" if len(self.axes) == 1 else str(row)
+
+    @property
+    def _named_by(self) -> str:
+        return self.axes[0] if len(self.axes) == 1 else "row"
+
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         return {
             "sensors": self.sensors,
@@ -52,16 +60,16 @@ class DesignFigures:
             across, up, 4 if is_dense else 14, label="Candidate", rasterized=is_dense, **look
         )
         chosen = across[self.order], up[self.order]
-        axis.scatter(
-            *chosen, 80, facecolor="none", edgecolor=ACCENT, lw=1.4, label="Chosen, with its row"
-        )
+        label = f"Chosen, with its {self._named_by}"
+        axis.scatter(*chosen, 80, facecolor="none", edgecolor=ACCENT, lw=1.4, label=label)
         if len(self.order) <= MOST_LABELS:
-            for k, (row, *place) in enumerate(
-                sorted(zip(self.order, *chosen, strict=True), key=lambda each: each[1])
-            ):
+            names: dict[tuple[float, float], list[str]] = {}
+            for row in sorted(self.order, key=across.__getitem__):
+                names.setdefault((across[row], up[row]), []).append(self._name(row))
+            for k, (place, own) in enumerate(names.items()):
                 offset = 0, -14 if k % 2 and len(self.order) > 4 else 8
                 axis.annotate(
-                    row,
+                    listed(own, 4),
                     place,
                     offset,
                     textcoords="offset points",
@@ -96,8 +104,8 @@ class DesignFigures:
         if axis.get_yscale() == "linear":
             axis.set_ylim(bottom=0)
         if len(count) <= MOST_LABELS:
-            axis.set_xticks(count, ["none", *(f"+{row}" for row in self.order)])
-            axis.set_xlabel("Sensor added, by its row")
+            axis.set_xticks(count, ["none", *map(self._name, self.order)])
+            axis.set_xlabel(f"Sensor added, by its {self._named_by}")
         return figure
 
     def ranking(self) -> Figure | None:
@@ -122,10 +130,10 @@ class DesignFigures:
                     color=colour,
                     label=label,
                 )
-        axis.set_yticks(rows, [listed(each) for each in designs["sensors"]])
+        axis.set_yticks(rows, [listed(map(self._name, each)) for each in designs["sensors"]])
         axis.set(
             xlabel=self.utility,
-            ylabel="Rows",
+            ylabel=f"Sensors, by their {self._named_by}",
             xscale=_scale(designs["utility"]),
             ylim=(count - 0.5, -0.5),
         )

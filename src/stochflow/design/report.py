@@ -1,43 +1,54 @@
 """The findings of a design study, and the words of its report."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from stochflow.design.results import ties
+from stochflow.design.results import place_names, ties
 from stochflow.errors import listed
 from stochflow.runtime.report import Check, Report, Section
 from stochflow.runtime.tables import read_columns, read_notes, read_rows
 
 Facts = Mapping[str, Any]
-SHOWN_ROWS = 10
+SHOWN_ROWS, MOST_PLACES = 10, 6
 MOST_ERROR, LEAST_SOUND = 10.0, 75.0  # in percent
 
 
-def design_report(paths: Mapping[str, Path], settings: Facts) -> Report:
+def design_report(paths: Mapping[str, Any], settings: Facts) -> Report:
     designs, gains = read_rows(paths["designs"]), read_rows(paths["gains"])
     is_tied = ties(read_columns(paths["designs"]), settings["level"]).tolist()
+    places = place_names(paths["candidates"])
+    sources = [json.loads(path.read_text("utf-8")) for path in paths["sources"]]
     findings = read_notes(paths["designs"]) | {
         "best": designs[0],
+        "places": [places[row] for row in designs[0]["sensors"] if places[row]],
+        "sources": {
+            each["study"]: sum(not check["passed"] for check in each["checks"]) for each in sources
+        },
         "tied": [row["sensors"] for row, tied in zip(designs, is_tied, strict=True) if tied][1:],
         "prior_utility": gains[0]["utility"],
         "order": [row["sensor"] for row in gains[1:]],
     }
     sections = [
         _sensors(paths, gains),
-        _ranking(designs, is_tied, findings, settings),
+        _ranking(designs, is_tied, places, findings, settings),
         _components(read_rows(paths["components"]), settings),
         _method(findings, settings),
     ]
-    return Report(_answer(findings), False, _checks(findings), sections, findings)
+    checks = _checks(findings) + _source_checks(findings)
+    simulated = any(each["simulated"] for each in sources)
+    return Report(_answer(findings), simulated, checks, sections, findings)
 
 
 def _answer(findings: Facts) -> str:
     best, tied, prior = findings["best"], findings["tied"], findings["prior_utility"]
     rows = f"row{'s' * (len(best['sensors']) > 1)} {listed(best['sensors'], 30)}"
     error = f" ± {best['error']:.2g}" if best["error"] else ""
+    where = f" ({'; '.join(findings['places'])})" * (0 < len(findings["places"]) <= MOST_PLACES)
     text = (
-        f"Measure at {rows} of the candidates, counted from 0. The {findings['utility']} is then "
+        f"Measure at {rows} of the candidates, counted from 0{where}. "
+        f"The {findings['utility']} is then "
         f"{best['utility']:.4g}{error}, against {prior:.4g} with no sensor."
     )
     if best["utility"] > 0.99 * prior - 2 * best["error"]:
@@ -61,6 +72,14 @@ def _checks(findings: Facts) -> list[Check]:
         advice = "The model is rough for this noise. Narrow the priors, or smooth the model."
         checks.append(Check(name, 100 * findings["sound"], LEAST_SOUND, advice, "%", at_least=True))
     return checks
+
+
+def _source_checks(findings: Facts) -> list[Check]:
+    advice = "The utilities take that study's result to be right; see its report."
+    return [
+        Check(f"Failed checks in '{name}', which this study rests on", failed, 0, advice)
+        for name, failed in findings["sources"].items()
+    ]
 
 
 def _sensors(paths: Mapping[str, Path], gains: list[dict[str, Any]]) -> Section:
@@ -89,11 +108,18 @@ def _sensors(paths: Mapping[str, Path], gains: list[dict[str, Any]]) -> Section:
 
 
 def _ranking(
-    designs: list[dict[str, Any]], is_tied: list[bool], findings: Facts, settings: Facts
+    designs: list[dict[str, Any]],
+    is_tied: list[bool],
+    places: list[str],
+    findings: Facts,
+    settings: Facts,
 ) -> Section:
     has_errors = any(row["error"] for row in designs)
+    is_named = 0 < len(findings["places"]) <= MOST_PLACES
     rows = [
-        {"Rows": listed(row["sensors"]), "Utility": row["utility"]}
+        {"Rows": listed(row["sensors"])}
+        | ({"Places": "; ".join(places[k] for k in row["sensors"])} if is_named else {})
+        | {"Utility": row["utility"]}
         | ({"Standard error": row["error"], "Draws": row["draws"]} if has_errors else {})
         | {"Verdict": "best" if not k else "not told from the best" if is_tied[k] else "worse"}
         for k, row in enumerate(designs[:SHOWN_ROWS])

@@ -9,7 +9,7 @@ import numpy as np
 
 from stochflow.design.methods.ranking import Ranking
 from stochflow.numerics.arrays import Array
-from stochflow.runtime.tables import Units, write_table
+from stochflow.runtime.tables import Units, read_columns, read_notes, write_table
 
 ROUNDING = 1e-9
 
@@ -52,6 +52,15 @@ def write_candidates(path: Path, data: Mapping[str, Array], noise: Array, signal
     places = {f"place_{k}": data[name] for k, name in enumerate(varying, 1)}
     columns = {"candidate": np.arange(len(noise)), "noise": noise, "signal_to_noise": signals}
     write_table(path, columns | places, places=varying)
+
+
+def place_names(path: Path) -> list[str]:
+    """Each candidate's place in words, or nothing if the model reads no column that varies."""
+    table, names = read_columns(path), read_notes(path)["places"]
+    return [
+        ", ".join(f"{name} = {table[f'place_{k}'][row]:g}" for k, name in enumerate(names, 1))
+        for row in table["candidate"]
+    ]
 
 
 def reach(level: float) -> float:

@@ -34,6 +34,8 @@ class Goal:
     criterion: Name = "trace"
     weights: Array | None = None
     search: Search = "auto"
+    places: Array | None = None
+    """A row per candidate. A search does not tell apart those with one place and one signal."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,10 @@ def rank_locally(model: Array, prediction: Array, noise: Noise, goal: Goal) -> R
     local = Local(model, prediction, noise, _unweighted(goal))
     prior = local.spreads(()).mean(axis=0)
     local = replace(local, measure=measure_of(goal.criterion, prior, goal.weights))
-    designs, how = _designs(local, goal)
+    signals = np.sqrt(((model / noise.std) ** 2).sum(axis=1).mean(axis=0))
+    designs, how = _designs(local, goal, signals)
     if how == "listed":
         designs.sort(key=lambda design: local.utilities([design])[0])
-    signals = np.sqrt(((model / noise.std) ** 2).sum(axis=1).mean(axis=0))
     order = order_of_gain(local, designs[0])
     return _ranking(local, designs, order, signals, how)
 
@@ -105,7 +107,7 @@ def rank_globally(
     simulated.extend([()], blocks)
     prior = simulated.spreads(()).mean(axis=0)
     simulated.measure = replace(measure_of(goal.criterion, prior, goal.weights), block=GROUPS)
-    designs, how = _designs(simulated, goal, points[:HINT_POINTS])
+    designs, how = _designs(simulated, goal, signals, points[:HINT_POINTS])
     designs = simulated.race(designs, draws)
     order = order_of_gain(simulated, designs[0])
     simulated.extend(_prefixes(order), blocks)
@@ -138,7 +140,7 @@ def _signals(problem: Problem, points: Array) -> Array:
 
 
 def _designs(
-    criterion: Local | MonteCarlo, goal: Goal, points: Array | None = None
+    criterion: Local | MonteCarlo, goal: Goal, signals: Array, points: Array | None = None
 ) -> tuple[list[Design], str]:
     if not isinstance(sensors := goal.sensors, int):
         return list(dict.fromkeys(tuple(sorted(each)) for each in sensors)), "listed"
@@ -148,15 +150,19 @@ def _designs(
             f"there are more designs than the {most:,} that can be tried one by one; remove "
             "`search: exhaustive`, or some candidates"
         )
+    kinds = None
+    if goal.places is not None:
+        rows = np.c_[goal.places, signals.astype(np.float32)]  # equal but for rounding
+        kinds = np.unique(rows, axis=0, return_inverse=True)[1]
     if goal.search == "exhaustive" or (goal.search == "auto" and is_small(criterion, sensors)):
-        return search(criterion, sensors, exhaustive=True), "exhaustive"
+        return search(criterion, sensors, exhaustive=True, kinds=kinds), "exhaustive"
     hints = []
     if isinstance(criterion, MonteCarlo) and points is not None:
-        (hints,) = criterion.share(lambda _: _hints(criterion, sensors, points), 1)
-    return search(criterion, sensors, hints), "greedy with exchange"
+        (hints,) = criterion.share(lambda _: _hints(criterion, sensors, points, kinds), 1)
+    return search(criterion, sensors, hints, kinds=kinds), "greedy with exchange"
 
 
-def _hints(simulated: MonteCarlo, sensors: int, points: Array) -> list[Design]:
+def _hints(simulated: MonteCarlo, sensors: int, points: Array, kinds: Array | None) -> list[Design]:
     """The averaged local approach has no noise to hide small differences, and is often right."""
     problem = simulated.problem
     with np.errstate(all="ignore"):
@@ -165,7 +171,7 @@ def _hints(simulated: MonteCarlo, sensors: int, points: Array) -> list[Design]:
             for response in (problem.model, problem.prediction)
         )
     local = Local(model, prediction, problem.noise, simulated.measure, sweeps=3)
-    return search(local, sensors, exhaustive=is_small(local, sensors))[:HINTS]
+    return search(local, sensors, exhaustive=is_small(local, sensors), kinds=kinds)[:HINTS]
 
 
 def _prefixes(order: list[int]) -> list[Design]:

@@ -1,9 +1,10 @@
 """Searching among designs: all of them where they are few, and else greedily with exchanges."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -35,6 +36,33 @@ class Criterion(Protocol):
         """Guesses at every candidate's worth as the next sensor."""
 
 
+@dataclass(frozen=True)
+class OnePerPlace:
+    """A criterion that offers only the first free one of candidates that are alike."""
+
+    criterion: Criterion
+    kinds: Array
+    """A number per candidate, the same for those that are alike."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.criterion, name)
+
+    def promising(self, design: Design) -> list[Array]:
+        free = np.delete(np.arange(len(self.kinds)), list(design))
+        is_first = np.zeros(len(self.kinds), dtype=bool)
+        is_first[free[np.unique(self.kinds[free], return_index=True)[1]]] = True
+        return [np.where(is_first, each, -np.inf) for each in self.criterion.promising(design)]
+
+
+def distinct(designs: Iterable[Design], kinds: Array) -> list[Design]:
+    """The first of each set of designs that differ only in candidates that are alike."""
+    firsts: dict[Design, Design] = {}
+    numbers = kinds.tolist()
+    for design in designs:
+        firsts.setdefault(tuple(sorted(numbers[k] for k in design)), design)
+    return list(firsts.values())
+
+
 def is_small(criterion: Criterion, sensors: int) -> bool:
     return comb(criterion.candidates, sensors) <= criterion.exhaustive
 
@@ -59,9 +87,9 @@ def additions(criterion: Criterion, design: Design, barred: Design = ()) -> list
 
 
 def _ranked(criterion: Criterion, designs: Iterable[Design]) -> list[Design]:
-    if len(distinct := list(dict.fromkeys(designs))) == 1:
-        return distinct
-    return [distinct[k] for k in np.argsort(criterion.utilities(distinct), kind="stable")]
+    if len(unique := list(dict.fromkeys(designs))) == 1:
+        return unique
+    return [unique[k] for k in np.argsort(criterion.utilities(unique), kind="stable")]
 
 
 def _without(design: Design, sensor: int) -> Design:
@@ -87,15 +115,25 @@ def exchange(criterion: Criterion, design: Design) -> list[Design]:
 
 
 def search(
-    criterion: Criterion, sensors: int, hints: Sequence[Design] = (), exhaustive: bool = False
+    criterion: Criterion,
+    sensors: int,
+    hints: Sequence[Design] = (),
+    exhaustive: bool = False,
+    kinds: Array | None = None,
 ) -> list[Design]:
-    """The designs that were tried, best first. `hints` are tried too."""
+    """The designs that were tried, best first. `hints` are tried too. `kinds` numbers the
+    candidates so that those which are alike share a number."""
+    every = combinations(range(criterion.candidates), sensors)
+    if kinds is not None and len(np.unique(kinds)) < len(kinds):
+        if exhaustive:
+            return _ranked(criterion, distinct(every, kinds))
+        return distinct(search(OnePerPlace(criterion, kinds), sensors, hints), kinds)
     if exhaustive:
-        return _ranked(criterion, combinations(range(criterion.candidates), sensors))
+        return _ranked(criterion, every)
     tried = _ranked(criterion, [*hints, greedy(criterion, sensors)])
     tried += exchange(criterion, tried[0])
     if criterion.is_exact:  # then it is cheap to seek other local optima, and the runners-up
-        order = np.argsort(-criterion.promising(())[0], kind="stable")
+        order = np.array(_best_first(criterion.promising(())[0], (), criterion.candidates))
         for first in np.unique(order[np.arange(1, STARTS) * len(order) // STARTS]):
             tried.append(exchange(criterion, greedy(criterion, sensors, (int(first),)))[-1])
         for sensor in (best := _ranked(criterion, tried)[0]):
