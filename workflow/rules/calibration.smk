@@ -4,7 +4,12 @@ from stochflow.calibration import settings as calibration_keys
 CALIBRATION = f"{RESULTS}/{{calibration}}"
 POSTERIOR_TABLES = "samples", "parameters", "predictions"
 posterior_tables = tables_in(CALIBRATION)
-OPTIONAL_TABLES["calibration"] = lambda study: {"validation": study.folds}
+OPTIONAL_TABLES["calibration"] = lambda study: {"validation": study.folds or study.test}
+
+
+def fresh_cases(wildcards):
+    """Apart from the user's other files, so that new cases refit nothing."""
+    return user_files(filter(None, [settings(wildcards).test]))
 
 
 wildcard_constraints:
@@ -28,6 +33,7 @@ rule sample_posterior:
             "calibration/sample_posterior.py",
             calibration_keys.Fitting,
             "draws",
+            "truth",
             seeded=True,
         ),
         contents=contents,
@@ -71,6 +77,7 @@ rule validate_calibration:
     input:
         unpack(model_files),
         **posterior_tables("samples"),
+        test=fresh_cases,
     output:
         **posterior_tables("validation"),
     log:
@@ -88,6 +95,7 @@ rule validate_calibration:
             seeded=True,
         ),
         contents=contents,
+        test=lambda wildcards: [fingerprint(Path(path)) for path in fresh_cases(wildcards)],
     shell:
         COMMAND
 
@@ -110,7 +118,7 @@ rule draw_calibration:
         ENVIRONMENT
     threads: drawing_ranks()
     params:
-        **step("calibration/draw_calibration.py", "truth"),
+        **step("calibration/draw_calibration.py", "truth", "level"),
     shell:
         COMMAND
 

@@ -39,6 +39,16 @@ def _beats_mean(fit: Fit, expected: Array) -> float | None:
     return float(np.mean(skills)) if skills else None
 
 
+def _true_curve(fit: Fit, problem: Problem, truth: dict[str, float], best: Array) -> Array:
+    """The model with its bias at the stated truth. NaN unless that names all which they take."""
+    likelihood, names = fit.likelihood, fit.likelihood.prior.names
+    of_noise = {name for each in likelihood.series for name in (each.noise, each.length)}
+    if {*names} - of_noise - {*truth}:
+        return np.full(len(likelihood.readings), np.nan)
+    values = np.array([list(map(truth.get, names, best))])
+    return np.asarray(likelihood.expected(values, problem.model(values))[0])
+
+
 def _solve(study: Calibration, fit: Fit, problem: Problem, rng: np.random.Generator) -> Fitted:
     method, prior, most = study.settings.method, fit.likelihood.prior, problem.most_runs
     polishing = min(2 * POLISHING_STEPS * (problem.space.size + 3), most // 10)
@@ -49,6 +59,8 @@ def _solve(study: Calibration, fit: Fit, problem: Problem, rng: np.random.Genera
     model = quantile_grid(prediction.expected)
     grids = {"model": model, "new": model if is_informal else quantile_grid(prediction.replicated)}
     curves = fit.rows | {"best": prediction.best, "residual": prediction.residuals}
+    if truth := study.step.settings["truth"]:
+        curves["truth"] = _true_curve(fit, problem, truth, prediction.best_values)
     curves |= {f"{name}@{k}": row for name, grid in grids.items() for k, row in enumerate(grid)}
     samples = dict(zip(prior.names, np.ascontiguousarray(posterior.values.T), strict=True))
     for name in {each.noise: 0 for each in fit.likelihood.series if each.noise not in samples}:

@@ -31,6 +31,10 @@ def describe(study: CalibrationStudy, step: Step) -> Iterator[str]:
     yield f"  readings: {span(observed[~np.isnan(observed)])}; " + ", ".join(
         f"{n:,} {key}" for key, n in roles.items()
     )
+    if study.is_correlated:
+        yield f"  the noise is correlated along: {calibration.along}"
+    if study.test:
+        yield f"{study.test}: {counted(len(calibration.fresh_cases().table), 'fresh case')}"
     if len(labels := [each.label for fit in fits for each in fit.specimens]) > 1:
         yield f"  {counted(len(labels), 'specimen')}: {listed(labels)}"
     yield from describing.describe_model(calibration.runner(), study.parameters)

@@ -13,4 +13,4 @@ def sampling(study: CalibrationStudy, mb: float) -> Cost:
 
 def validating(study: CalibrationStudy, mb: float) -> Cost:
     cost = sampling(study, mb)
-    return replace(cost, seconds=cost.seconds * (study.folds or 0))
+    return replace(cost, seconds=cost.seconds * (study.folds or 1))

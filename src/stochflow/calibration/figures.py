@@ -24,7 +24,7 @@ from stochflow.runtime.style import (
     panels,
     plain,
 )
-from stochflow.runtime.tables import read_columns, read_notes, read_rows
+from stochflow.runtime.tables import read_columns, read_notes, read_rows, read_units
 
 MOST_MARGINALS, MOST_CORNER, MOST_SERIES, MOST_POINTS = 12, 8, 6, 3000
 
@@ -60,9 +60,14 @@ class Figures:
         self.parameters, self.truth = read_rows(tables["parameters"]), settings["truth"] or {}
         self.predictions = read_columns(tables["predictions"])
         notes = read_notes(tables["predictions"])
-        self.along, self.is_correlated = plain(notes["along"]), notes["correlated"]
+        self.units, self.level = read_units(tables["samples"]), f"{100 * settings['level']:g}%"
+        self.along, self.is_correlated = self.label(notes["along"]), notes["correlated"]
         series = list(series_of(self.predictions).items())
         self.series = [series[k] for k in evenly_chosen(len(series), MOST_SERIES)]
+
+    def label(self, name: str, longest: int = 28) -> str:
+        unit = self.units.get(name)
+        return plain(name, longest) + (f" ({plain(unit)})" if unit else "")
 
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         return {
@@ -88,20 +93,10 @@ class Figures:
             )
             if name in self.truth:
                 axis.axvline(self.truth[name], 0.13, color=ACCENT, label="Truth")
-            ends = np.array([row[key] for key in ("prior_lower", "prior_upper", "lower", "upper")])
-            ends = 0.03 + 0.94 * (ends - ends.min()) / np.ptp(ends)
-            for own, colour in (ends[:2], "#CCCCCC"), (ends[2:], MODEL):
-                axis.plot(
-                    own,
-                    [0.06] * 2,
-                    color=colour,
-                    linewidth=3,
-                    marker="|",
-                    solid_capstyle="butt",
-                    transform=axis.transAxes,
-                )
-            top = heights.max()
-            axis.set(xlabel=plain(name), xlim=span, ylim=(-0.17 * top, 1.1 * top), yticks=[])
+            top, ends = heights.max(), [row["lower"], row["upper"]]
+            label = f"{self.level} interval"
+            axis.plot(ends, [-0.08 * top] * 2, "|-", color=MODEL, linewidth=1.5, label=label)
+            axis.set(xlabel=self.label(name), xlim=span, ylim=(-0.17 * top, 1.1 * top), yticks=[])
             axis.spines["left"].set_visible(False)
             _few_ticks(axis.xaxis, *span)
         legend_above(figure, *axes)
@@ -109,45 +104,52 @@ class Figures:
 
     def corner(self) -> Figure | None:
         names = [row["parameter"] for row in self.parameters[:MOST_CORNER]]
-        if (size := len(names) - 1) < 1:
+        if (size := len(names)) < 2:
             return None
         draws = np.array([self.samples[name][:MOST_POINTS] for name in names]).T
         scores = standardize(draws / np.abs(draws).max(axis=0))
-        side = min(1.7 * size + 1.8, TWO_COLUMNS)
+        side = min(1.3 * size + 1.2, TWO_COLUMNS)
         figure = Figure((side, 0.9 * side), layout="constrained")
         cells = figure.add_gridspec(size, size, wspace=0.05)
         for row, column in np.transpose(np.tril_indices(size)).tolist():
-            axis, pair = figure.add_subplot(cells[row, column]), [column, row + 1]
-            axis.plot(
-                *draws[:, pair].T,
-                ".",
-                markersize=1.5,
-                markeredgewidth=0,
-                alpha=0.4,
-                rasterized=True,
-            )
-            if all(names[k] in self.truth for k in pair):
-                axis.plot(*(self.truth[names[k]] for k in pair), "+", color=ACCENT, markersize=8)
-            correlation = scores[:, column] @ scores[:, row + 1] / (len(draws) - 1)
-            text = f"{correlation:z.{4 if abs(correlation) > 0.99 else 2}f}".replace("-", "−")
-            axis.set_title(text, loc="right", fontsize=7, color=MUTED, pad=1)
-            axis.set(xlim=_span(draws[:, column]), ylim=_span(draws[:, row + 1]))
+            axis, pair = figure.add_subplot(cells[row, column]), [column, row]
+            if row == column:
+                self._diagonal(axis, names[row], _span(draws[:, row]))
+            else:
+                correlation = scores[:, column] @ scores[:, row] / (len(draws) - 1)
+                self._pair(axis, [names[k] for k in pair], draws[:, pair], correlation)
             for scale, k, is_outer in zip(
-                (axis.xaxis, axis.yaxis), pair, (row == size - 1, column == 0), strict=True
+                (axis.xaxis, axis.yaxis), pair, (row == size - 1, row > column == 0), strict=True
             ):
                 if is_outer:
                     _few_ticks(scale, *_span(draws[:, k]))
-                    scale.set_label_text(plain(names[k], 18))
+                    scale.set_label_text(self.label(names[k], 18))
                 else:
                     scale.set_ticks([])
             axis.tick_params(axis="x", labelrotation=45 * (size > 3))
         return figure
 
+    def _diagonal(self, axis: Any, name: str, span: tuple[float, float]) -> None:
+        axis.stairs(*np.histogram(self.samples[name], 30, span), fill=True, color=MODEL, alpha=0.6)
+        if name in self.truth:
+            axis.axvline(self.truth[name], color=ACCENT)
+        axis.set_xlim(span)
+        axis.spines["left"].set_visible(False)
+
+    def _pair(self, axis: Any, names: list[str], draws: Array, correlation: float) -> None:
+        axis.plot(*draws.T, ".", markersize=1.5, markeredgewidth=0, alpha=0.4, rasterized=True)
+        if all(name in self.truth for name in names):
+            axis.plot(*map(self.truth.get, names), "+", color=ACCENT, markersize=8)
+        text = f"r = {correlation:z.{4 if abs(correlation) > 0.99 else 2}f}".replace("-", "−")
+        place, side = ((0.04, 0.96), "left") if correlation > 0 else ((0.98, 0.96), "right")
+        axis.annotate(text, place, xycoords="axes fraction", ha=side, va="top", fontsize=7)
+        axis.set(xlim=_span(draws[:, 0]), ylim=_span(draws[:, 1]))
+
     def bands(self) -> Figure:
         figure, axes = _grid(len(self.series), 3, 2.8 if len(self.series) == 1 else 2.2)
         for axis, ((specimen, output), own) in zip(axes, self.series, strict=True):
             self._band(axis, own)
-            axis.set(xlabel=self.along, ylabel=plain(output), title=plain(specimen))
+            axis.set(xlabel=self.along, ylabel=self.label(output), title=plain(specimen))
         legend_above(figure, *axes)
         return figure
 
@@ -161,7 +163,7 @@ class Figures:
             own["position"],
             len(np.unique(own["position"])) < 4 or (self.along == "row" and len(rows) < 40),
         )
-        bands = [("", 0.2, "New readings"), ("model_", 0.45, "Model")]
+        bands = [("", 0.2, f"New readings, {self.level}"), ("model_", 0.45, f"Model, {self.level}")]
         for prefix, alpha, label in bands[np.array_equal(own["lower"], own["model_lower"]) :]:
             ends = positions, own[f"{prefix}lower"], own[f"{prefix}upper"]
             if is_sparse:
@@ -176,6 +178,9 @@ class Figures:
             linewidth=0.7,
             label="Median",
         )
+        if "truth" in own and np.isfinite(own["truth"]).any():
+            look = "x" if is_sparse else "--"
+            axis.plot(positions, own["truth"], look, color=DATA, linewidth=0.7, label="Truth")
         for role, colour in ("fitted", DATA), ("held out", ACCENT):
             if (is_own := own["role"] == role).any():
                 points, size = (

@@ -10,9 +10,10 @@ import numpy as np
 from stochflow.calibration.methods.edges import LEAST_TAIL, MOST_PILE
 from stochflow.calibration.methods.problem import least_effective
 from stochflow.calibration.results import series_of
+from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import Columns
 from stochflow.runtime.report import Check, finite_or_none
-from stochflow.runtime.tables import read_columns, read_notes, read_rows
+from stochflow.runtime.tables import read_columns, read_notes, read_rows, read_units
 
 Findings = dict[str, Any]
 Settings = Mapping[str, Any]
@@ -51,6 +52,25 @@ def _residuals(predictions: Columns) -> dict[str, float]:
     }
 
 
+def unevenness(predictions: Columns) -> float:
+    """The rank correlation of the residuals' size with the fitted value, within each series."""
+    ranks = [
+        [
+            _centred_ranks(np.abs(own[name][own["role"] == "fitted"]))
+            for name in ("residual", "best")
+        ]
+        for own in series_of(predictions).values()
+    ]
+    sizes, values = np.hstack(ranks)
+    return float(sizes @ values / (np.linalg.norm(sizes) * np.linalg.norm(values) or 1))
+
+
+def _centred_ranks(values: Array) -> Array:
+    ordered = np.sort(values)
+    below, up_to = (np.searchsorted(ordered, values, side) for side in ("left", "right"))
+    return np.asarray((below + up_to) / max(len(values), 1) - 1)
+
+
 def gather(tables: Mapping[str, Path]) -> Findings:
     notes, predictions = read_notes(tables["samples"]), read_columns(tables["predictions"])
     parameters = [finite_or_none(row) for row in read_rows(tables["parameters"])]
@@ -79,7 +99,9 @@ def gather(tables: Mapping[str, Path]) -> Findings:
         "fits": fits,
         "missing": int(np.sum(roles == "missing")),
         "agreement": [_agreement(predictions, *each) for each in groups if each[0] != "missing"],
-        "residuals": _residuals(predictions),
+        "residuals": _residuals(predictions) | {"unevenness": unevenness(predictions)},
+        "along": read_notes(tables["predictions"])["along"],
+        "units": read_units(tables["samples"]),
         "validation": [finite_or_none(row) for row in read_rows(tables["validation"])]
         if "validation" in tables
         else [],
@@ -144,6 +166,13 @@ def _noise_checks(findings: Findings, settings: Settings) -> list[Check]:
         checks.append(
             Check("Correlation of residuals", residuals["correlation"], limit, correlated)
         )
+        trend = residuals["unevenness"]
+        uneven = "The noise is uneven, so the bands are too narrow in places. " + (
+            "It grows with the fitted value; if it is additive, set `noise_model: multiplicative`."
+            if trend > 0
+            else "It falls with the fitted value; if it is multiplicative, make it additive."
+        )
+        checks.append(Check("Trend in the residuals' size", abs(trend), limit + 0.5 / root, uneven))
     return checks
 
 

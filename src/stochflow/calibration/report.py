@@ -53,8 +53,10 @@ def _answer(findings: Findings, settings: Settings) -> str:
     nuisances = {*findings["noises"], *findings["correlation_lengths"]}
     rows = [row for row in findings["parameters"] if row["parameter"] not in nuisances]
     named = ", ".join(
-        "{} = {} ({} to {})".format(
-            row["parameter"], *(_number(row, row[key]) for key in ("median", "lower", "upper"))
+        "{0} = {2}{1} ({3} to {4})".format(
+            row["parameter"],
+            f" {findings['units'].get(row['parameter'], '')}".rstrip(),
+            *(_number(row, row[key]) for key in ("median", "lower", "upper")),
         )
         for row in rows[:MOST_NAMED]
     )
@@ -96,11 +98,7 @@ def _parameters(findings: Findings, settings: Settings) -> Section:
     if len(findings["parameters"]) > MOST_ROWS:
         text += f" These are the first {MOST_ROWS}; parameters.parquet holds all."
     figures = [
-        (
-            "marginals",
-            "Each posterior and its prior. The strip zooms out, to show the posterior's interval "
-            "(blue) against the prior's (grey).",
-        ),
+        ("marginals", "Each posterior and its prior. The bar below is the posterior's interval."),
         ("corner", "Pairs of parameters, with their correlations."),
     ]
     return Section("Parameters", text, rows, figures)
@@ -112,6 +110,9 @@ def _predictions(findings: Findings, settings: Settings) -> Section:
         "Errors are those of the model's median. An efficiency (Nash-Sutcliffe) of 1 is a perfect "
         "fit, and 0 is no better than the readings' mean."
     )
+    if any(each != "independent" for each in settings["correlation"].values()):
+        text += f" The noise is correlated along '{findings['along']}'"
+        text += "." if findings["along"] != "row" else ", the row's number; `along` names a column."
     if findings["missing"]:
         text += f" Rows without a reading or an input ({findings['missing']:,}) are not fitted."
     if shares := [
@@ -158,14 +159,18 @@ def _sampling(findings: Findings, settings: Settings) -> Section:
 
 
 def _validation(findings: Findings, settings: Settings) -> Section:
+    cases = f"readings left out in up to {settings['folds']} folds"
+    if settings["test"]:
+        cases = "the fresh cases of `test`"
+        cases += f", averaged over the {len(findings['fits']):,} fits" * (len(findings["fits"]) > 1)
     text = (
-        "The mean squared error of prediction (MSEP), for readings left out in up to "
-        f"{settings['folds']} folds. It cannot be expected to fall below the variance of the "
+        f"The mean squared error of prediction (MSEP), for {cases}. "
+        "It cannot be expected to fall below the variance of the "
         "noise. On a curved ridge or between modes, the posterior mean is a poor point, and the "
         "median prediction is the one to use."
     )
     for row in findings["validation"]:
-        text += f" In a fold of `{row['method']}`, {row['failure']}." * bool(row["failure"])
+        text += f" In a fit by `{row['method']}`, {row['failure']}." * bool(row["failure"])
     titles = {"method": "Method", "output": "Output", "msep": "MSEP at the posterior mean"}
     titles |= {"error": "Its standard error", "predictive_msep": "MSEP of the median prediction"}
     rows = [
@@ -175,4 +180,6 @@ def _validation(findings: Findings, settings: Settings) -> Section:
         }
         for row in findings["validation"][:MOST_ROWS]
     ]
-    return Section("Cross-validation", text.replace("`", ""), rows)
+    return Section(
+        "Validation" if settings["test"] else "Cross-validation", text.replace("`", ""), rows
+    )

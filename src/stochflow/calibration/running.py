@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -86,10 +87,10 @@ class _AllSpecimens:
 class Calibration:
     """Every rank builds the same one."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, **changes: Any) -> None:
         self.step, self.model = step, UserModel(step)
         self.settings = settings = Fitting(
-            **{key: step.settings[key] for key in Fitting.model_fields}
+            **{key: step.settings[key] for key in Fitting.model_fields} | changes
         )
         self.laws = Independent.of(settings.parameters)
         self.table = table = read_table(settings.data, settings)
@@ -101,6 +102,11 @@ class Calibration:
         self.glue = Glue(
             settings.likelihood, settings.threshold, settings.exponent, settings.sampling
         )
+
+    def fresh_cases(self) -> "Calibration":
+        """The study on its `test` table, as one fit whose unknowns stand for those of any."""
+        test = self.step.settings["test"]
+        return Calibration(self.step, data=test, specimen=None, separate=None, holdout=0)
 
     def sampler(self, method: str) -> Sampler:
         named: dict[str, Sampler] = {"glue": self.glue, "adaptive": adaptive}

@@ -210,10 +210,13 @@ class Validation(Settings):
     folds: Annotated[int, Field(ge=0, le=100), WHOLE] | None = Field(
         None,
         description="Folds of cross-validation, or 0 for none. By default 5, if the model is "
-        "vectorized or `compare` is given.",
+        "vectorized or `compare` is given, unless there is a `test`.",
+    )
+    test: InputFile | None = Field(
+        None, description="A table of fresh cases, like `data`, that takes the place of the folds."
     )
     compare: OneOrMore[Method] | None = Field(
-        None, description="Other methods to cross-validate beside the study's."
+        None, description="Other methods to validate beside the study's."
     )
 
 
@@ -234,11 +237,18 @@ class CalibrationStudy(Validation, Fitting, Study):
         ]
         if changed and "glue" not in [self.method, *(self.compare or [])]:
             raise ValueError(f"`{min(changed)}` goes with GLUE; add `method: glue`, or remove it")
-        if self.folds == 1 or (self.folds == 0 and self.compare):
+        if self.folds == 1 or (self.folds == 0 and self.compare and not self.test):
             raise ValueError("cross-validation takes two folds or more; raise `folds`")
+        if self.test and self.folds:
+            raise ValueError("`test` takes the place of `folds`; remove one of the two")
+        if self.test and self.separate and not (self.specimen and "all" in self.separate):
+            raise ValueError(
+                "the cases of `test` belong to no specimen; use `separate: all` with `specimen`, "
+                "or `holdout` in place of `test`"
+            )
         filled: dict[str, Any] = {}
         if self.folds is None:
-            filled["folds"] = 5 if self.is_cheap or self.compare else 0
+            filled["folds"] = 5 if (self.is_cheap or self.compare) and not self.test else 0
         if self.model.command and "draws" not in self.model_fields_set:
             filled["draws"] = 1000
         vars(self).update(filled)  # the model is frozen
