@@ -1,5 +1,6 @@
 """Calibration: speed on the crack benchmark, honest posteriors, and real records."""
 
+import json
 import tempfile
 import time
 from collections.abc import Iterator
@@ -120,20 +121,32 @@ def prediction_errors(repeats: int = 10) -> Iterator[Result]:
             yield Result(f"MSEP from {count} readings, {name}", 0.16 + np.mean(errors))
 
 
+def inversion_studies(
+    problem: str, variables: str, nodes: int, **keys: object
+) -> dict[str, object]:
+    model, law = f"$EXAMPLES/jump_inversion.py:{problem}", {"uniform": [-1, 1]}
+    surrogate = {"kind": "surrogate", "model": model, "nodes": nodes}
+    surrogate["parameters"] = dict.fromkeys(variables, law)
+    inverse = {"kind": "calibration", "model": model, "parameters": {"z": law}, "folds": 0}
+    inverse |= {"data": f"$EXAMPLES/jump_{problem}.csv", **keys}
+    studies = {
+        f"{problem}_pade": surrogate,
+        f"{problem}_collocation": surrogate | {"method": "collocation"},
+    }
+    inverses = {f"{name}_inverse": inverse | {"model": {"study": name}} for name in studies}
+    return studies | inverses | {f"{problem}_exact_inverse": inverse}
+
+
 def inversions() -> Iterator[Result]:
     """Run from the command line and read with ArviZ, against the exact model's posterior."""
     problems, methods = ["step", "diffusion"], ["exact", "pade", "collocation"]
     names = [f"{problem}_{method}_inverse" for problem in problems for method in methods]
     with tempfile.TemporaryDirectory() as name:
         targets = [f"results/{each}/samples.parquet" for each in names]
-        command = [
-            BIN / "stochflow",
-            "run",
-            EXAMPLES / "calibration.yaml",
-            *targets,
-            "--cores",
-            "1",
-        ]
+        studies = inversion_studies("step", "z", 10, observed="reading", noise=0.1)
+        studies |= inversion_studies("diffusion", "zx", 11, observed="u", noise=0.7071)
+        Path(name, "config.yaml").write_text(json.dumps({"seed": 1, "studies": studies}))
+        command = [BIN / "stochflow", "run", "config.yaml", *targets, "--cores", "1"]
         timed_command(command, Path(name))
         folders = (Path(name, "results", each) for each in names)
         draws = [arviz.convert_to_dataset(posterior(each))["z"].to_numpy()[0] for each in folders]

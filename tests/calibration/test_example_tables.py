@@ -27,13 +27,19 @@ def _crack(rng: np.random.Generator) -> Columns:
 
 
 def _solder(rng: np.random.Generator) -> Columns:
-    shears = _at(solder_joint.shear, 0.3, -0.2, 0.1, 0.2, phase := np.arange(1, 41) / 40)
-    return {"phase": phase, "shear": rng.normal(shears + 0.2, 0.1)}
+    exact = _at(solder_joint.response, 0.6, -0.4, 0.3, 0.4, phase := np.arange(1, 13) / 12)
+    noises = {"displacement": 0.4, "stress": 1}
+    return {"phase": phase} | {name: rng.normal(exact[name], noises[name]) for name in exact}
 
 
-def _crop(rng: np.random.Generator, count: int) -> Columns:
-    harvests = _at(crop_yield.harvest, 10, 0.035, 150, dose := np.linspace(0, 245, count))
-    return {"dose": dose, "harvest": rng.normal(harvests, 0.4)}
+def _crop(rng: np.random.Generator, dose: np.ndarray) -> Columns:
+    harvests = _at(crop_yield.harvest, 10, 0.035, 150, dose := dose.round())
+    return {"dose": dose, "harvest": rng.normal(harvests, 0.4).round(2)}
+
+
+def _crop_sets(rng: np.random.Generator, count: int) -> Columns:
+    doses = np.tile(np.linspace(0, 245, count), 100)
+    return {"set": np.repeat(np.arange(1, 101), count)} | _crop(rng, doses)
 
 
 def _diffusion(rng: np.random.Generator) -> Columns:
@@ -45,8 +51,9 @@ TABLES: dict[str, Callable[[np.random.Generator], Columns]] = {
     "spring_life": _spring,
     "crack_growth": _crack,
     "solder_joint": _solder,
-    "crop_yield_50": lambda rng: _crop(rng, 50),
-    "crop_yield_6": lambda rng: _crop(rng, 6),
+    "crop_yield_50": lambda rng: _crop_sets(rng, 50),
+    "crop_yield_6": lambda rng: _crop_sets(rng, 6),
+    "crop_yield_fresh": lambda rng: _crop(rng, rng.uniform(0, 245, 1000)),
     "jump_step": lambda rng: {"reading": rng.normal(1, 0.1, 1)},
     "jump_diffusion": _diffusion,
 }

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from stochflow.calibration.findings import prior_checks
+from stochflow.calibration.findings import prior_checks, unevenness
 from stochflow.calibration.fits import plan_fits
 from stochflow.calibration.specimens import read_specimens
-from stochflow.config import read_config, validate_config
+from stochflow.config import validate_config
 from stochflow.errors import InputError
-from stochflow.runtime.files import EXAMPLES
 from stochflow.runtime.reading.table import read_table
 
 TABLE = "id,t,y,z,none\nA,0,0,1,\nA,1,2,,\nB,1,3,0,\nB,0,1,5,\nA,2,4,6,\nB,2,5,7,\n"
@@ -93,8 +93,9 @@ def test_every_prior_that_holds_the_fit_back_is_named():
     assert "(`b` at 0, `a` at 100)" in check.advice
 
 
-def test_the_examples_state_their_truth():
-    studies = validate_config(read_config(EXAMPLES / "calibration.yaml")).studies.values()
-    calibrations = [each for each in studies if each.kind == "calibration"]
-    assert len(calibrations) == 12
-    assert all(each.truth for each in calibrations)
+def test_uneven_noise_shows_as_a_rank_correlation(rng):
+    best = np.repeat(np.arange(1.0, 51), 2)
+    table = {"best": best, "position": best, "residual": best * rng.standard_normal(100)}
+    table |= {key: np.full(100, "fitted") for key in ("specimen", "output", "role")}
+    exact = stats.spearmanr(np.abs(table["residual"]), best).statistic
+    assert unevenness(table) == pytest.approx(exact)

@@ -1,0 +1,1 @@
+"""Argyris et al.: experimental design for predictions."""

@@ -1,0 +1,1 @@
+"""Chantrasmi and Iaccarino: the Padé-Legendre method."""

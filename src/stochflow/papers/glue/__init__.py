@@ -1,0 +1,1 @@
+"""The article on the enhanced GLUE sampler."""
