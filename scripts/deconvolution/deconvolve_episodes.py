@@ -5,7 +5,7 @@ from functools import cache
 
 from stochflow.deconvolution.methods.doubts import questioned, status
 from stochflow.deconvolution.methods.estimate import Estimate
-from stochflow.deconvolution.methods.pooled import Pooled
+from stochflow.deconvolution.methods.pooled_strata import PooledStrata
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.posterior import deconvolve
 from stochflow.deconvolution.results import Episode, read_episodes, write_estimates
@@ -23,7 +23,7 @@ def main(step: Step) -> None:
     def population_for(stratum: str, was_cut: bool) -> Population:
         return strata[stratum].adapted(notes["least_noise"], was_cut)
 
-    pooled = read_object(step.inputs["pooled"], Pooled) if "pooled" in step.inputs else None
+    pooled = read_object(step.inputs["pooled"], PooledStrata) if "pooled" in step.inputs else None
 
     def estimate(number: int) -> tuple[Episode, Estimate, str]:
         episode, level = episodes[number], step.settings["level"]
@@ -33,7 +33,8 @@ def main(step: Step) -> None:
         rng = step.rng(zlib.crc32(episode.name.encode()))
         try:
             if pooled:
-                found = questioned(pooled.deconvolve(outputs, level), outputs, population)
+                found = pooled.populations[episode.stratum].deconvolve(outputs, level)
+                found = questioned(found, outputs, population)
             else:
                 found = deconvolve(outputs, population, rng, level, step.settings["draws"])
         except InputError as error:
@@ -42,7 +43,7 @@ def main(step: Step) -> None:
 
     found = list(parallel.share(step, estimate, len(episodes)))
     if parallel.IS_ROOT:
-        write_estimates(step.outputs, found, notes["units"])
+        write_estimates(step.outputs, found, notes["units"], strata[""].model.parameters)
 
 
 if __name__ == "__main__":

@@ -153,6 +153,18 @@ def test_a_gap_that_could_hide_a_bout_gives_no_confident_zero(rng, pairs, traine
         assert found.statistics[2, 0] > 0.02
 
 
+def test_the_band_in_a_gap_does_not_depend_on_the_kernels_sum(rng, trained):
+    """This sensor reads a thirtieth of a steady input."""
+    law = replace(trained.parameters, mean=np.log([10, 1]))
+    faint = replace(trained, model=Model("one-parameter"), parameters=law, knows_bouts=False)
+    times = np.arange(168) / 12
+    outputs = Series(times, rng.normal(0, 1e-5, 168))[np.abs(times - 7) > 4]
+    found = deconvolve(
+        outputs, replace(faint, noise=replace(faint.noise, floor=1e-5, spread=1e-3)), rng
+    )
+    assert found.statistics[2, 0] > 0.02
+
+
 def test_an_early_end_and_a_pooled_impossibility_are_marked(rng, pairs, trained):
     times = simulate.MINUTE * np.arange(80)
     rising = simulate.observe("", np.interp(times, [0.4, 1.8], [0, 0.08]), rng).pair.outputs

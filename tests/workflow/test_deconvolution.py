@@ -86,16 +86,19 @@ def test_bad_signals_cost_no_result(again):
 
 
 def test_the_thesis_method_runs(again):
-    again.configure(
-        **STUDY | {"strata": None, "method": "pooled", "depends_on_q": True, "folds": 0}
-    )
+    pooled = {"method": "pooled", "depends_on_q": True, "folds": 0, "resolutions": [[4, 2]]}
+    again.configure(**STUDY | pooled | {"held_out": "lab 1", "weights": [0.1, 0.05]})
     posterior = again.table("statistics").query("statistic == 'area'")["estimate"]
     again.run()
     np.testing.assert_allclose(
         again.table("statistics").query("statistic == 'area'")["estimate"], posterior, rtol=0.5
     )
     assert again.summary()["pooled"]["family"] == "bivariate-normal"
+    assert set(again.summary()["pooled"]["strata"]) == {"left", "right"}
     assert "validation.parquet" not in again.stamps()
+    assert set(again.table("pairs").query("held_out")["episode"]) == {"lab 1"}
+    for name in "parameters", "convergence_fits":
+        assert set(again.table(name)["episode"]) == {f"lab {k}" for k in range(2, 9)}
 
 
 def export(project, drinks):

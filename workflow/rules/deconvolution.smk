@@ -20,7 +20,7 @@ rule simulate_episodes:
     resources:
         **resources_for(deconvolution_costs.reading),
     params:
-        **step("deconvolution/simulate_episodes.py", "simulate", seeded=True),
+        **step("deconvolution/simulate_episodes.py", "simulate", "model", seeded=True),
     shell:
         COMMAND
 
@@ -66,9 +66,9 @@ rule prepare_signals:
 
 rule publish_readings:
     input:
-        **sensor_tables("model", "parameters", "fits", "readings", folder=".staged/"),
+        **sensor_tables("model", "pairs", "parameters", "fits", "readings", folder=".staged/"),
     output:
-        **sensor_tables("model", "parameters", "fits", "readings"),
+        **sensor_tables("model", "pairs", "parameters", "fits", "readings"),
     log:
         f"{SENSOR}/logs/publish_readings.log",
     localrule: True
@@ -98,11 +98,29 @@ rule fit_pooled:
         COMMAND
 
 
+rule refine_pooled:
+    input:
+        **sensor_tables("model", "pairs", folder=".staged/"),
+    output:
+        **sensor_tables("convergence", "convergence_fits"),
+    log:
+        f"{SENSOR}/logs/refine_pooled.log",
+    localrule: is_short(deconvolution_costs.refining)
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_for(deconvolution_costs.refining),
+    params:
+        **step("deconvolution/refine_pooled.py", "family", "resolutions", "level"),
+    shell:
+        COMMAND
+
+
 rule deconvolve_episodes:
     input:
         wanted_tables("model", "readings", "pooled"),
     output:
-        **sensor_tables("estimates", "statistics", "episodes"),
+        **sensor_tables("estimates", "statistics", "episodes", "peaks"),
     log:
         f"{SENSOR}/logs/deconvolve_episodes.log",
     localrule: is_short(deconvolution_costs.deconvolving)
@@ -134,6 +152,8 @@ rule cross_validate:
         **step(
             "deconvolution/cross_validate.py",
             sensor_keys.Pooling,
+            "step",
+            "training_baseline",
             "folds",
             "level",
             seeded=True,
@@ -146,7 +166,7 @@ rule describe_population:
     input:
         wanted_tables("model", "pooled"),
     output:
-        **sensor_tables("population", "kernel"),
+        **sensor_tables("population", "kernel", "sensors"),
     log:
         f"{SENSOR}/logs/describe_population.log",
     localrule: True
@@ -160,7 +180,7 @@ rule describe_population:
 
 rule draw_deconvolution:
     input:
-        wanted_tables(*SENSOR_RESULTS, "fits", "kernel", "estimates"),
+        wanted_tables(*SENSOR_RESULTS, "fits", "kernel", "estimates", "pairs"),
     output:
         figures=report(
             directory(f"{SENSOR}/figures"),
@@ -176,14 +196,21 @@ rule draw_deconvolution:
         ENVIRONMENT
     threads: drawing_ranks()
     params:
-        **step("deconvolution/draw_deconvolution.py", "simulate", "level", "method"),
+        **step(
+            "deconvolution/draw_deconvolution.py",
+            "simulate",
+            "simulated",
+            "signals",
+            "level",
+            "method",
+        ),
     shell:
         COMMAND
 
 
 rule report_deconvolution:
     input:
-        wanted_tables(*SENSOR_RESULTS, "pooled", "population"),
+        wanted_tables(*SENSOR_RESULTS, "pooled", "population", "convergence"),
         figures=f"{SENSOR}/figures",
     output:
         summary=f"{SENSOR}/summary.json",

@@ -24,6 +24,8 @@ def optional_sensor_tables(study):
         "simulated_training": study.simulate,
         "simulated_signals": study.simulate,
         "pooled": study.method == "pooled",
+        "convergence": study.resolutions,
+        "convergence_fits": study.resolutions,
         "validation": study.is_trained and study.folds,
     }
 

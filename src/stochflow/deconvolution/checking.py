@@ -2,20 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from stochflow.deconvolution.example import simulated_table
+from stochflow.deconvolution.example import simulated_tables
 from stochflow.deconvolution.preparation import cleaned, fit_population, signal_units
 from stochflow.deconvolution.privacy import Wearers
-from stochflow.deconvolution.records import KEEPS_APART, Record, Sheet, read_records
+from stochflow.deconvolution.records import KEEPS_APART, Record, Sheet, read_sheets
 from stochflow.deconvolution.settings import DeconvolutionStudy
 from stochflow.errors import listed
 from stochflow.runtime.describing import describe_table, span
-from stochflow.runtime.reading.table import read_table
 from stochflow.runtime.reading.times import Clock
 from stochflow.runtime.step import Step
 from stochflow.runtime.tables import write_table
@@ -29,20 +28,20 @@ def describe(study: DeconvolutionStudy, step: Step) -> Iterator[str]:
     if study.simulate:
         training, signals = [step.cache / "training.parquet"], [step.cache / "signals.parquet"]
         streams = replace(step, name="simulate_episodes").rng
-        write_table(training[0], simulated_table(study.simulate.training, streams(0), True))
-        write_table(signals[0], simulated_table(study.simulate.signals, streams(1), False))
-    yield from _describe_files("training", training, study)
-    strata, known, pairs, _ = fit_population(training, study, study.method == "pooled")
+        simulated = simulated_tables(study.simulate, study.model, streams)
+        for path, columns in zip([*training, *signals], simulated, strict=True):
+            write_table(path, columns)
+    records = yield from _read_files("training", training, study)
+    strata, known, _, members = fit_population(records, study, study.method == "pooled")
     source = (
-        counted(len(pairs), "episode")
+        counted(len(members), "episode")
         if training
         else f"the preset {study.population or 'wristas'}"
     )
     groups = f", in the strata {listed(filter(None, strata.names))}" * bool(study.strata)
     yield f"population: from {source}{groups}; model: {study.model}; method: {study.method}"
     if signals != training:
-        yield from _describe_files("signals", signals, study)
-    records = read_records(signals, study)
+        records = yield from _read_files("signals", signals, study)
     units = signal_units(records, strata, known)
     tables = [cleaned(each.converted(units), strata, study) for each in records]
     states = Counter(state for each in tables for state in each["state"])
@@ -53,26 +52,35 @@ def describe(study: DeconvolutionStudy, step: Step) -> Iterator[str]:
     yield "units: " + ", ".join(f"{key} in {unit or 'its own'}" for key, unit in units.items())
 
 
-def _describe_files(key: str, paths: Sequence[Path], study: DeconvolutionStudy) -> Iterator[str]:
-    anonymous = Wearers().anonymous
-    for path in paths[:MOST_FILES]:
-        records, table = read_records([path], study), read_table(path, study)
-        uses = {column: role for role, column in Sheet(table, study).names.items() if column}
-        uses |= {
-            column: "tells records apart"
-            for column in table.columns
-            if re.fullmatch(KEEPS_APART, column, re.IGNORECASE) and "episode" not in uses.values()
-        }
-        name = f"{key}, {'simulated' if study.simulate else anonymous(str(path))}"
-        yield from describe_table(table, uses, name=name)
-        yield f"  {counted(len(records), 'record')}; times: {_time_span(records)}"
-        for role in "input", "output":
-            values = np.concatenate([getattr(each, f"{role}s").values for each in records])
-            if values.size:
-                unit = records[0].units[role] or "(no unit)"
-                yield f"  {counted(values.size, f'{role} reading')}: {span(values)} {unit}"
+def _read_files(
+    key: str, paths: Sequence[Path], study: DeconvolutionStudy
+) -> Generator[str, None, list[Record]]:
+    """Describe the first few, and return the records of all."""
+    found, anonymous = [], Wearers().anonymous
+    for number, (sheet, records) in enumerate(read_sheets(paths, study)):
+        found += records
+        if number < MOST_FILES:
+            name = "simulated" if study.simulate else anonymous(str(sheet.table.path))
+            yield from _describe_sheet(f"{key}, {name}", sheet, records)
     if len(paths) > MOST_FILES:
         yield f"{key}: and {counted(len(paths) - MOST_FILES, 'more file')}"
+    return found
+
+
+def _describe_sheet(name: str, sheet: Sheet, records: Sequence[Record]) -> Iterator[str]:
+    uses = {column: role for role, column in sheet.names.items() if column}
+    uses |= {
+        column: "tells records apart"
+        for column in sheet.table.columns
+        if re.fullmatch(KEEPS_APART, column, re.IGNORECASE) and "episode" not in uses.values()
+    }
+    yield from describe_table(sheet.table, uses, name=name)
+    yield f"  {counted(len(records), 'record')}; times: {_time_span(records)}"
+    for role in "input", "output":
+        values = np.concatenate([getattr(each, f"{role}s").values for each in records])
+        if values.size:
+            unit = records[0].units[role] or "(no unit)"
+            yield f"  {counted(values.size, f'{role} reading')}: {span(values)} {unit}"
 
 
 def _time_span(records: Sequence[Record]) -> str:

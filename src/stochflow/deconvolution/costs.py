@@ -19,6 +19,10 @@ def fitting(study: DeconvolutionStudy, mb: float) -> Cost:
     return Cost(2 + 0.2 * _episodes(study, mb) * study.is_trained, 30 * mb)
 
 
+def refining(study: DeconvolutionStudy, mb: float) -> Cost:
+    return Cost(len(study.resolutions or []) * fitting(study, mb).seconds, 30 * mb)
+
+
 def deconvolving(study: DeconvolutionStudy, mb: float) -> Cost:
     return Cost(_episodes(study, mb) * (0.3 + 2e-4 * study.draws), 500 + 10 * mb, blocks=256)
 

@@ -7,11 +7,13 @@ from scipy import special
 
 from stochflow.deconvolution.methods.calibration import Pair
 from stochflow.deconvolution.methods.kernels import shortened
-from stochflow.deconvolution.methods.pooled import Pooled
+from stochflow.deconvolution.methods.pooled_strata import PooledStrata
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.training import Member
 from stochflow.numerics.arrays import Array
 from stochflow.runtime.columns import Columns, floats, stacked
+
+SENSORS = 1000
 
 
 def member_table(pairs: Sequence[Pair], members: Sequence[Member], strata: Strata) -> Columns:
@@ -73,8 +75,24 @@ def population_table(strata: Strata, level: float) -> Columns:
     )
 
 
+def sensor_table(strata: Strata, pooled: PooledStrata | None, rng: np.random.Generator) -> Columns:
+    """Draws of a new episode's parameters."""
+    names = strata.overall.model.parameters
+    draws = {
+        ("posterior", name): np.exp(population.parameters.sample(SENSORS, rng))
+        for name, population in strata.populations.items()
+    }
+    for name, own in pooled.populations.items() if pooled else ():
+        draws["pooled", name] = own.sample(SENSORS, rng)
+    groups = [
+        {"method": method, "stratum": stratum} | dict(zip(names, own.T, strict=True))
+        for (method, stratum), own in draws.items()
+    ]
+    return stacked(groups, {"method": str, "stratum": str, **floats(*names)})
+
+
 def kernel_table(
-    strata: Strata, pooled: Pooled | None, level: float, rng: np.random.Generator
+    strata: Strata, pooled: PooledStrata | None, level: float, rng: np.random.Generator
 ) -> Columns:
     """The response to a pulse of unit area, over the population."""
     step = strata.overall.step
@@ -95,11 +113,11 @@ def kernel_table(
                 "posterior", name, np.exp(logs[:, -1:]) * population.bank[population.nearest(logs)]
             )
         )
-    if pooled:
-        shares, gains, taps = pooled.groups
+    for name, own in pooled.populations.items() if pooled else ():
+        shares, gains, taps = own.groups
         cells = rng.choice(shares.size, 2000, p=shares.ravel() / shares.sum())
         groups.append(
-            summary("pooled", "", gains.flat[cells][:, None] * taps[cells // shares.shape[1]])
+            summary("pooled", name, gains.flat[cells][:, None] * taps[cells // shares.shape[1]])
         )
     return stacked(
         groups,

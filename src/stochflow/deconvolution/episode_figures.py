@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from stochflow.numerics.arrays import evenly_chosen
+from stochflow.numerics.arrays import Array, evenly_chosen
 from stochflow.runtime import tables
 from stochflow.runtime.columns import Columns, grouped
-from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
+from stochflow.runtime.style import ACCENT, COLOURS, DATA, MODEL, MUTED, legend_above, panels, plain
 
 PER_FIGURE, EPISODE_FIGURES, MOST_RECORDS, MOST_MARKERS, MOST_LISTED = 4, 3, 8, 3000, 40
 STATES = {
@@ -30,7 +30,7 @@ class Labelled:
             f"{key.title()} ({self.units[key]})" for key in ("time", "input", "output")
         )
         self.band = f"{100 * settings['level']:g}% interval"
-        self.prefix = "Simulated: " if settings["simulate"] else ""
+        self.prefix = "Simulated: " if settings["simulate"] or settings["simulated"] else ""
 
     def table(self, name: str) -> Columns:
         return tables.read_columns(self.inputs[name])
@@ -43,6 +43,8 @@ class EpisodeFigures(Labelled):
         self.by_episode, self.estimates = (
             grouped(each, "episode") for each in (self.readings, self.table("estimates"))
         )
+        is_training = not (settings["signals"] or settings["simulate"])
+        self.pairs = grouped(self.table("pairs"), "episode") if is_training else {}
 
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         """Of many episodes, some that are in doubt and some that are not."""
@@ -89,6 +91,7 @@ class EpisodeFigures(Labelled):
             own, readings = self.estimates[row["episode"]], self.by_episode[row["episode"]]
             _readings(left, readings, row["offset"])
             left.plot(own["time"], own["output"], color=MODEL, zorder=3, label="Estimate")
+            _scale_to_used(left, readings, own["output"])
             left.set(
                 title=self._title(row["episode"], readings["timestamp"][0]), ylabel=self.output
             )
@@ -102,6 +105,7 @@ class EpisodeFigures(Labelled):
                 label=self.band,
             )
             right.plot(own["time"], own["mean"], color=MODEL)
+            self._measured(right, row)
             right.set(ylabel=self.input, ylim=(0, None))
             if row["status"] != "ok":
                 right.set_title(row["status"].capitalize(), color=ACCENT)
@@ -109,6 +113,16 @@ class EpisodeFigures(Labelled):
             axis.set_xlabel(self.time)
         legend_above(figure, *axes)
         return figure
+
+    def _measured(self, axis: Any, row: dict[str, Any]) -> None:
+        if pair := self.pairs.get(row["record"]):
+            times = pair["time"] - row["offset"]
+            is_within = (row["first"] <= times) & (times <= row["last"])
+            own = np.flatnonzero((pair["side"] == "input") & is_within)
+            own = own[evenly_chosen(len(own), MOST_MARKERS)]
+            axis.plot(
+                times[own], pair["value"][own], ".", color=COLOURS[2], ms=3, label="Measured input"
+            )
 
     def statistics(self) -> Figure | None:
         if len(self.rows) < 2:
@@ -138,6 +152,15 @@ class EpisodeFigures(Labelled):
     def _title(self, name: str, start: np.datetime64) -> str:
         since = "" if np.isnat(start) else f", from {str(start)[:16].replace('T', ' ')}"
         return f"{self.prefix}{plain(name, 32)}{since}"
+
+
+def _scale_to_used(axis: Any, rows: Columns, fitted: Array) -> None:
+    """A spike beyond the axis is marked at its edge."""
+    used = np.append(rows["output"][rows["state"] == "used"], fitted)
+    if margin := 0.1 * np.ptp(used):
+        axis.set_ylim(used.min() - margin, used.max() + margin)
+        for line in axis.lines:
+            line.set_ydata(line.get_ydata().clip(used.min() - margin / 2, used.max() + margin / 2))
 
 
 def _readings(axis: Any, rows: Columns, offset: float) -> None:

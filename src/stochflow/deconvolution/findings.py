@@ -10,7 +10,7 @@ import numpy as np
 
 from stochflow.deconvolution.methods.bouts import HALF_FALL, PEAK, RISE
 from stochflow.deconvolution.methods.episodes import SUSPECT_BASELINE
-from stochflow.deconvolution.methods.pooled import Pooled
+from stochflow.deconvolution.methods.pooled_strata import PooledStrata
 from stochflow.deconvolution.methods.population import Strata
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
@@ -43,6 +43,7 @@ def gather(inputs: Mapping[str, Path]) -> dict[str, Any]:
         "episodes": _episodes(episodes[:MOST_LISTED], inputs["statistics"]),
         "population": {
             "step": population.step,
+            "rests": population.rests,
             "parameters": tables.read_rows(inputs["population"]),
             "noise": asdict(population.adapted(notes["least_noise"]).noise),
             "baseline": population.baseline,
@@ -59,9 +60,10 @@ def gather(inputs: Mapping[str, Path]) -> dict[str, Any]:
             "outliers": members["episode"][members["outlier"]].tolist(),
             "misfit": float(np.median(members["misfit"])) if len(members["misfit"]) else None,
         },
-        "pooled": _pooled(tables.read_object(inputs["pooled"], Pooled))
+        "pooled": _pooled(tables.read_object(inputs["pooled"], PooledStrata))
         if "pooled" in inputs
         else None,
+        "convergence": tables.read_rows(inputs["convergence"]) if "convergence" in inputs else [],
         "validation": _validation(inputs["validation"]) if "validation" in inputs else [],
     }
 
@@ -69,6 +71,7 @@ def gather(inputs: Mapping[str, Path]) -> dict[str, Any]:
 def _episodes(rows: list[dict[str, Any]], path: Path) -> list[dict[str, Any]]:
     found = {
         row["episode"]: {key: row[key] for key in ("episode", "status", "reason", "longest_gap")}
+        | {"start": row["start"] and f"{row['start']:%Y-%m-%d %H:%M}"}
         for row in rows
     }
     for row in tables.read_rows(path)[: 5 * len(rows)]:
@@ -77,13 +80,17 @@ def _episodes(rows: list[dict[str, Any]], path: Path) -> list[dict[str, Any]]:
     return list(found.values())
 
 
-def _pooled(pooled: Pooled) -> dict[str, Any]:
-    values = dict(zip(pooled.scheme.names, pooled.values.tolist(), strict=True))
-    return {
-        "family": pooled.scheme.family,
-        "parameters": values,
-        "weights": pooled.weights.tolist(),
+def _pooled(pooled: PooledStrata) -> dict[str, Any]:
+    found = {
+        name: {
+            "stratum": name,
+            "family": pooled.scheme.family,
+            "parameters": dict(zip(pooled.scheme.names, own.values.tolist(), strict=True)),
+            "weights": own.weights.tolist(),
+        }
+        for name, own in pooled.populations.items()
     }
+    return found.pop("") | {"strata": found}
 
 
 def _validation(path: Path) -> list[dict[str, Any]]:

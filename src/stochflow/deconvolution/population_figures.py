@@ -54,7 +54,7 @@ class PopulationFigures(Labelled):
             plane.plot(
                 *(members[name][outliers] for name in names), "x", color=DATA, label="Outliers"
             )
-        if (rows := kernels["method"] == "pooled").any():
+        if (rows := (kernels["method"] == "pooled") & (kernels["stratum"] == "")).any():
             kernel.plot(
                 kernels["time"][rows], kernels["mean"][rows], "--", color=DATA, label="Pooled"
             )

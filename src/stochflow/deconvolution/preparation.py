@@ -1,7 +1,6 @@
 """Records into training pairs, and into the cleaned readings of episodes."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,17 @@ from stochflow.deconvolution.methods.choices import FEWEST_EPISODES
 from stochflow.deconvolution.methods.kernels import Model
 from stochflow.deconvolution.methods.population import Population, Strata
 from stochflow.deconvolution.methods.presets import preset
-from stochflow.deconvolution.methods.training import Member, train
-from stochflow.deconvolution.records import FEWEST_READINGS, Record, read_records
+from stochflow.deconvolution.methods.training import Member, grid_step, train
+from stochflow.deconvolution.records import FEWEST_READINGS, Record
 from stochflow.deconvolution.settings import Signals, Training
 from stochflow.deconvolution.units import BREATH
-from stochflow.errors import InputError
+from stochflow.errors import InputError, listed
 from stochflow.numerics.arrays import Array
 
 OTHER_UNITS = 150  # readings this many times the usual are no episode but a mistake
 LONGEST_SPACING = 4  # hours
 MOST_STEPS = 110_000  # of one episode: a year for a skin sensor
+STEP_FACTOR = 4  # a finer grid would cut the kernel short, and a coarser one miss the input
 Units = dict[str, str | None]
 
 
@@ -47,6 +47,19 @@ def input_baseline(record: Record, model: Model) -> float:
     return (record.inputs.plateau(0) or 0) if model.is_transport and len(record.inputs) > 1 else 0
 
 
+def fitted_pairs(pairs: Sequence[Pair], settings: Training) -> list[Pair]:
+    """Those that are not held out."""
+    held, names = settings.held_out or [], [pair.name for pair in pairs]
+    if unknown := [name for name in held if name not in names]:
+        raise InputError(
+            f"`held_out` names '{unknown[0]}', which is no training episode; choose from "
+            f"{listed(names)}"
+        )
+    if held and set(held) == set(names):
+        raise InputError("`held_out` leaves no training episode; name fewer")
+    return [pair for pair in pairs if pair.name not in held]
+
+
 def training_pairs(
     records: Sequence[Record], model: Model, settings: Training, is_pooled: bool
 ) -> list[Pair]:
@@ -68,10 +81,11 @@ def training_pairs(
             )
         inputs = record.inputs.less(input_baseline(record, model))
         pairs.append(Pair(record.name, inputs, record.outputs[~record.is_off], record.stratum))
+    kept = fitted_pairs(pairs, settings)
     # A pipe or a stream bed is one system, which one record can calibrate.
     fewest = 1 if model.is_transport or is_pooled else FEWEST_EPISODES
-    for stratum in {pair.stratum for pair in pairs}:
-        if len(names := [pair.name for pair in pairs if pair.stratum == stratum]) < (
+    for stratum in dict.fromkeys(pair.stratum for pair in kept):
+        if len(names := [pair.name for pair in kept if pair.stratum == stratum]) < (
             FEWEST_EPISODES if stratum else fewest
         ):
             group = f"the stratum '{stratum}'" if stratum else "the training"
@@ -84,17 +98,24 @@ def training_pairs(
 
 
 def fit_population(
-    paths: Sequence[Path], settings: Training, is_pooled: bool
+    records: Sequence[Record], settings: Training, is_pooled: bool
 ) -> tuple[Strata, Units, list[Pair], Sequence[Member]]:
-    """From the training tables or, without any, a preset."""
-    if not paths:
+    """From the training records or, without any, a preset. The pairs include the held-out."""
+    if not records:
         population = preset(settings.population or "wristas", settings.gain, settings.gain_spread)
         units = {"time": "h", "input": BREATH, "output": None if settings.gain else BREATH}
         return Strata.of(population, {}), units, [], []
-    model, records = Model(settings.model, settings.distance or 1), read_records(paths, settings)
+    model = Model(settings.model, settings.distance or 1)
     units = common_units(records, model)
     pairs = training_pairs([each.converted(units) for each in records], model, settings, is_pooled)
-    strata, members = train(pairs, model)
+    kept = fitted_pairs(pairs, settings)
+    usual = grid_step(kept, model)
+    if not usual / STEP_FACTOR <= (settings.step or usual) <= usual * STEP_FACTOR:
+        raise InputError(
+            f"`step` is {settings.step:g}, and these episodes take about {usual:.2g}; give one "
+            f"within a factor of {STEP_FACTOR} of that, or remove it"
+        )
+    strata, members = train(kept, model, settings.step, settings.training_baseline)
     return strata, units, pairs, members
 
 

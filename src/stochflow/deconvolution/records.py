@@ -71,26 +71,32 @@ class Record:
 
 
 def read_records(paths: Sequence[Path], settings: Reading) -> list[Record]:
-    """Email addresses are replaced, in names and in messages."""
-    records: dict[str, Record] = {}
+    return [record for _, records in read_sheets(paths, settings) for record in records]
+
+
+def read_sheets(paths: Sequence[Path], settings: Reading) -> Iterator[tuple["Sheet", list[Record]]]:
+    """A file at a time. Email addresses are replaced, in names and in messages."""
+    names: set[str] = set()
     anonymous, stems = Wearers().anonymous, Counter(path.stem for path in paths)
     try:
         for path in paths:
             label = str(path.with_suffix("")) if stems[path.stem] > 1 else path.stem
-            for record in Sheet(read_table(path, settings), settings).records(label):
+            sheet, records = Sheet(read_table(path, settings), settings), []
+            for record in sheet.records(label):
                 _check(record)
                 labels = {
                     key: anonymous(getattr(record, key)) for key in ("name", "place", "stratum")
                 }
-                if labels["name"] in records:
+                if labels["name"] in names:
                     raise InputError(
                         f"{record.place} has the name of one in an earlier file; rename it, or "
                         "list each file once"
                     )
-                records[labels["name"]] = replace(record, **labels)  # type: ignore[arg-type]
+                names.add(labels["name"])
+                records.append(replace(record, **labels))  # type: ignore[arg-type]
+            yield sheet, records
     except InputError as error:
         raise InputError(anonymous(str(error))) from None
-    return list(records.values())
 
 
 def _column(table: Table, role: str, settings: Reading) -> str | None:

@@ -5,6 +5,7 @@ from math import floor, log10
 from typing import Any
 
 from stochflow.deconvolution.findings import Findings, checks
+from stochflow.deconvolution.units import estimate_units
 from stochflow.runtime.report import Report, Section
 from stochflow.runtime.words import counted
 
@@ -17,18 +18,25 @@ STATISTICS = {
     "absorption_rate": "Absorption rate",
     "elimination_rate": "Elimination rate",
 }
+TRANSPORT = {"absorption_rate": "Rise rate", "elimination_rate": "Fall rate"}
 
 
 def deconvolution_report(findings: Findings, settings: Settings) -> Report:
     sections = [_records(findings), _population(findings, settings)]
     if findings["episodes"]:
         sections.insert(0, _episodes(findings, settings))
+    if findings["convergence"]:
+        sections.append(_convergence(findings))
     if findings["validation"]:
         sections.append(_validation(findings, settings))
-    simulated = settings["simulate"] is not None
+    simulated = settings["simulate"] is not None or settings["simulated"]
     return Report(
         _answer(findings, settings), simulated, checks(findings, settings), sections, findings
     )
+
+
+def _amount(value: str | None, unit: str | None) -> str:
+    return " ".join(filter(None, [value, unit]))
 
 
 def _interval(values: list[float] | None) -> str | None:
@@ -55,9 +63,18 @@ def _answer(findings: Findings, settings: Settings) -> str:
         top, unit = max(explained, key=lambda row: row["peak"][0]), findings["units"]["input"]
         among = "" if count == len(episodes) else f" of the first {len(episodes)}"
         where = "Its peak" if count == 1 else f"The highest peak{among}, in {top['episode']},"
+        above = " above its baseline" * bool(
+            settings["distance"] and findings["population"]["rests"]
+        )
         text += (
-            f" {where} is {_interval(top['peak'])}{f' {unit}' if unit else ''}, with its "
+            f" {where} is {_amount(_interval(top['peak']), unit)}{above}, with its "
             f"{100 * settings['level']:g}% interval."
+        )
+    if settings["distance"]:
+        velocity, dispersion = (row["median"] for row in findings["population"]["parameters"][:2])
+        text += (
+            f" The velocity is {velocity:.3g} and the dispersion {dispersion:.2g}, in the "
+            f"distance's unit, per {findings['units']['time'] or 'unit of time'}."
         )
     if unexplained := findings["statuses"].get("unexplained"):
         text += f" The population cannot explain {unexplained:,}."
@@ -75,16 +92,27 @@ def _episodes(findings: Findings, settings: Settings) -> Section:
     )
     if settings["method"] == "pooled":
         text += " These are the thesis' bands, which carry only the spread of the parameters."
+    if not (settings["signals"] or settings["simulate"]):
+        text += " These are the training's own records, so their measured input is drawn too."
+        if settings["held_out"]:
+            text += f" Held out of the fit: {', '.join(settings['held_out'])}."
+    if is_dated := any(row["start"] for row in findings["episodes"]):
+        text += " The time of a peak counts from its episode's start."
+    units = estimate_units(findings["units"])
+    titles = {
+        key: title + (f", {units[key]}" if units.get(key) else "")
+        for key, title in (STATISTICS | (TRANSPORT if settings["distance"] else {})).items()
+    }
     rows = [
-        {
-            "Episode": row["episode"],
-            "Status": ": ".join(filter(None, [row["status"], row["reason"]])),
-        }
-        | {title: _interval(row[key]) for key, title in STATISTICS.items() if key in row}
+        {"Episode": row["episode"]}
+        | ({"Start": row["start"]} if is_dated else {})
+        | {"Status": ": ".join(filter(None, [row["status"], row["reason"]]))}
+        | {title: _interval(row[key]) for key, title in titles.items() if key in row}
         for row in findings["episodes"]
     ]
     caption = (
-        "Left: the readings, and the output that the estimated input gives. Right: that input."
+        "Left: the readings, and the output that the estimated input gives; a reading that is left "
+        "out and off the scale is drawn at its edge. Right: that input."
     )
     figures = [
         ("statistics", "Orange marks an episode whose status is not ok."),
@@ -95,18 +123,21 @@ def _episodes(findings: Findings, settings: Settings) -> Section:
 
 def _records(findings: Findings) -> Section:
     readings = findings["readings"]
-    text = (
-        f"Of {counted(sum(readings.values()), 'reading')}, {readings.get('spike', 0):,} are left "
-        f"out as spikes and {readings.get('off', 0):,} because the sensor was cold, and so off "
-        f"the body. The {findings['below_baseline']:,} below the baseline count as noise."
-    )
+    counts = {
+        "Left out as spikes": readings.get("spike"),
+        "Left out because the sensor was cold, and so off the body": readings.get("off"),
+        "Below the baseline, and counted as noise": findings["below_baseline"],
+    }
+    text = f"{counted(sum(readings.values()), 'reading')}."
+    text += "".join(f" {name}: {count:,}." for name, count in counts.items() if count)
     if findings["episodes"]:
         gap = max(row["longest_gap"] for row in findings["episodes"])
         text += (
             f" The longest gap within an episode is {gap:.2g} "
-            f"{findings['units']['time'] or 'units of time'}. One that could hide a bout has the "
-            "status gap."
+            f"{findings['units']['time'] or 'units of time'}."
         )
+    if findings["statuses"].get("gap"):
+        text += " One that could hide a whole rise and fall of the input has the status gap."
     return Section("Records", text, figures=[("records", "How each record was cleaned and cut.")])
 
 
@@ -127,27 +158,24 @@ def _population(findings: Findings, settings: Settings) -> Section:
     else:
         stated = ", with the stated gain" if settings["gain"] else ""
         text = f"The preset {settings['population'] or 'wristas'}{stated}. "
+    units = findings["units"]
     peak, rise, fall = (
-        f"{own['median']:.2g} (± {own['log_spread']:.2g} in its logarithm)"
-        for own in prior.values()
+        f"{_amount(format(own['median'], '.2g'), units[key])} (± {own['log_spread']:.2g} in its "
+        "logarithm)"
+        for own, key in zip(prior.values(), ["input", "time", "time"], strict=True)
     )
     text += (
         f"A usual input peaks at {peak}, rises in {rise} and halves in {fall}; an episode departs "
-        f"from that as far as its readings demand. A reading's noise is {noise['floor']:.2g}, "
-        f"together with {noise['relative']:.0%} of the signal."
+        "from that as far as its readings demand. A reading's noise is "
+        f"{_amount(format(noise['floor'], '.2g'), units['output'])}, together with "
+        f"{noise['relative']:.0%} of the signal."
     )
-    if settings["distance"]:
-        text += (
-            " Velocity and dispersion are in the unit of the distance, per "
-            f"{findings['units']['time'] or 'unit of time'}."
-        )
     if pooled := findings["pooled"]:
-        values = ", ".join(f"{name} = {value:.3g}" for name, value in pooled["parameters"].items())
-        first, second = pooled["weights"]
         text += (
             f" The estimates use the pooled, truncated {pooled['family']} population in place of "
-            f"this one: {values}; r₁ = {first:.3g} and r₂ = {second:.3g}."
+            f"this one: {_pooled(pooled)}."
         )
+        text += "".join(f" In {name}: {_pooled(own)}." for name, own in pooled["strata"].items())
     level = f"{100 * settings['level']:g}%"
     titles = {"stratum": "Stratum"} if settings["strata"] else {}
     titles |= {
@@ -169,6 +197,20 @@ def _population(findings: Findings, settings: Settings) -> Section:
         ("fits", "Training episodes, from the worst fit to the best."),
     ]
     return Section("Population", text, rows, figures)
+
+
+def _pooled(fit: Findings) -> str:
+    values = ", ".join(f"{name} = {value:.3g}" for name, value in fit["parameters"].items())
+    return f"{values}; r₁ = {fit['weights'][0]:.3g} and r₂ = {fit['weights'][1]:.3g}"
+
+
+def _convergence(findings: Findings) -> Section:
+    text = (
+        "The whole pooled population at each resolution. The misfit is its mean output's error, as "
+        "a share of the training outputs. A parameter that does not settle while the misfit does "
+        "is not determined by them."
+    )
+    return Section("Convergence", text, findings["convergence"])
 
 
 def _validation(findings: Findings, settings: Settings) -> Section:

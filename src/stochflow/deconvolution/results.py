@@ -19,11 +19,12 @@ from stochflow.runtime import tables
 from stochflow.runtime.columns import Columns, floats, grouped, stacked
 
 
-def write_pairs(path: Path, pairs: Sequence[Pair]) -> None:
+def write_pairs(path: Path, pairs: Sequence[Pair], held_out: Sequence[str]) -> None:
     groups = [
         {
             "episode": pair.name,
             "stratum": pair.stratum,
+            "held_out": pair.name in held_out,
             "side": side,
             "time": own.times,
             "value": own.values,
@@ -31,22 +32,21 @@ def write_pairs(path: Path, pairs: Sequence[Pair]) -> None:
         for pair in pairs
         for side, own in (("input", pair.inputs), ("output", pair.outputs))
     ]
-    tables.write_table(
-        path,
-        stacked(
-            groups, {"episode": str, "stratum": str, "side": str, "time": float, "value": float}
-        ),
-    )
+    labels = {"episode": str, "stratum": str, "held_out": bool, "side": str}
+    tables.write_table(path, stacked(groups, labels | floats("time", "value")))
 
 
 def read_pairs(path: Path) -> list[Pair]:
+    """Those that are not held out."""
+
     def pair(name: str, rows: Columns) -> Pair:
         both = Series(rows["time"], rows["value"])
         return Pair(
             name, both[rows["side"] == "input"], both[rows["side"] == "output"], rows["stratum"][0]
         )
 
-    return [pair(*item) for item in grouped(tables.read_columns(path), "episode").items()]
+    episodes = grouped(tables.read_columns(path), "episode")
+    return [pair(name, rows) for name, rows in episodes.items() if not rows["held_out"][0]]
 
 
 READINGS = {
@@ -117,7 +117,10 @@ def _episode_row(episode: Episode, estimate: Estimate) -> Columns:
 
 
 def write_estimates(
-    paths: Mapping[str, Path], found: Sequence[tuple[Episode, Estimate, str]], units: tables.Units
+    paths: Mapping[str, Path],
+    found: Sequence[tuple[Episode, Estimate, str]],
+    units: tables.Units,
+    parameters: Sequence[str],
 ) -> None:
     """Each episode comes with its status."""
     hour, unit_of = HOURS[units["time"] or "h"], estimate_units(units)
@@ -135,6 +138,8 @@ def write_estimates(
     write("estimates", partial(_curve_rows, hour=hour), curves)
     statistics = {"statistic": str} | floats("estimate", "lower", "upper")
     write("statistics", lambda _, estimate: _statistic_rows(estimate), statistics)
+    names = [*parameters, "share", "input"]
+    write("peaks", lambda _, own: dict(zip(names, own.by_sensor.T, strict=True)), floats(*names))
     labels = {"record": str, "stratum": str, "start": "M8[ms]", "readings": int, "reason": str}
     numbers = floats("offset", "first", "last", "longest_gap", "usual_share")
     write("episodes", _episode_row, labels | numbers)

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from stochflow.deconvolution.methods import choices
 from stochflow.deconvolution.methods.choices import Family, ModelName, PresetName
+from stochflow.runtime.models.priors import Distribution
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     AnyCase,
@@ -21,6 +22,8 @@ from stochflow.runtime.settings import (
 )
 
 Weight = Annotated[float, Field(ge=0)]
+Elements = Annotated[Integer, Field(ge=2, le=128)]
+Cells = Annotated[Integer, Field(ge=1, le=64)]
 
 
 class Columns(Settings):
@@ -31,11 +34,21 @@ class Columns(Settings):
     temperature: str | None = Field(None, description="In °C, to tell when the sensor is off.")
 
 
+class Averaged(Settings):
+    draws: Integer = Field(100, ge=1, le=10_000, description="Sensors whose outputs are averaged.")
+    q1: Distribution = Field(description="The law of their diffusivity.")
+    q2: Distribution = Field(1.0, description="The law of their gain.")
+    correlation: float = Field(0, ge=-1, le=1, description="Of the two, as normal scores.")
+
+
 class Simulation(Settings):
     training: Integer = Field(
         20, ge=choices.FEWEST_EPISODES, le=1000, description="Episodes to train on."
     )
     signals: Integer = Field(3, ge=1, le=10_000, description="Episodes to estimate.")
+    mean_of: Averaged | None = Field(
+        None, description="`pooled`: in place of episodes, the mean output under the thesis' pulse."
+    )
 
 
 class Reading(TableFormat):
@@ -59,6 +72,15 @@ class Reading(TableFormat):
 class Training(Reading):
     training: OneOrMore[InputFile] | None = Field(
         None, description="Tables of `episode, time, input, output`."
+    )
+    held_out: OneOrMore[str] | None = Field(
+        None, description="Episodes of `training` that no population is fitted to."
+    )
+    step: float | None = Field(
+        None, gt=0, description="Between the input's nodes. By default, from the training."
+    )
+    training_baseline: OrAuto[float] = Field(
+        None, description="The training's reading at rest. By default, its episodes' median."
     )
     population: AnyCase[PresetName] | None = Field(
         None, description="A preset, in place of `training`."
@@ -101,10 +123,8 @@ class Pooling(Settings):
     family: Hyphenated[Family] | None = Field(
         None, description="`pooled`: by default `bivariate-normal`, or `normal` for one parameter."
     )
-    elements: Integer = Field(
-        choices.ELEMENTS, ge=2, le=128, description="`pooled`: splines across the layer."
-    )
-    cells: Integer = Field(choices.CELLS, ge=1, le=64, description="`pooled`: cells per parameter.")
+    elements: Elements = Field(choices.ELEMENTS, description="`pooled`: splines across the layer.")
+    cells: Cells = Field(choices.CELLS, description="`pooled`: cells per parameter.")
     depends_on_q: bool = Field(False, description="`pooled`: estimate u(t, q) in place of u(t).")
 
 
@@ -117,6 +137,10 @@ class Tuning(Pooling):
 class DeconvolutionStudy(Study, Tuning, Signals, Training):
     kind: AnyCase[Literal["deconvolution"]] = Field(description="The kind of study.")
     simulate: Simulation | None = Field(None, description="Simulate the training and the signals.")
+    simulated: bool = Field(False, description="Label the results: the files are simulated.")
+    resolutions: Annotated[list[tuple[Elements, Cells]], Field(min_length=1)] | None = Field(
+        None, description="`pooled`: pairs `[elements, cells]` at which to fit the population too."
+    )
     method: AnyCase[Literal["posterior", "pooled"]] = Field(
         "posterior", description="`pooled` is the thesis' method."
     )
@@ -154,14 +178,20 @@ class DeconvolutionStudy(Study, Tuning, Signals, Training):
                 raise ValueError(
                     "`method: pooled`, another `model` and `strata` need `training`; add it"
                 )
+            if self.held_out or self.step or self.training_baseline is not None:
+                raise ValueError(
+                    "`held_out`, `step` and `training_baseline` need `training`; add it"
+                )
         if (self.model == "advection-dispersion") != (self.distance is not None):
             raise ValueError(
                 "`model: advection-dispersion` and `distance` go together; give both or neither"
             )
-        if self.method == "pooled" and (self.distance or self.strata):
-            raise ValueError(
-                "`method: pooled` takes one population of a diffusion model; remove `method`"
-            )
+        if self.method == "pooled" and self.distance:
+            raise ValueError("`method: pooled` takes a diffusion model; remove `method`")
+        if self.method != "pooled" and (
+            self.resolutions or (self.simulate and self.simulate.mean_of)
+        ):
+            raise ValueError("`resolutions` and `mean_of` are for `method: pooled`; add it")
         if self.model == "one-parameter" and self.family == "bivariate-normal":
             raise ValueError("`bivariate-normal` needs two parameters; choose another `family`")
         if self.folds == 1 or self.weights == (0, 0):

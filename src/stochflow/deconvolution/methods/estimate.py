@@ -1,6 +1,6 @@
 """What either method says of an episode."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -22,6 +22,8 @@ class Estimate:
     """The probability that the input is one bout like those of the training."""
     unexplained: str = ""
     """Why the population cannot explain the episode, if it cannot."""
+    by_sensor: Array = field(default_factory=lambda: np.empty(0))
+    """A row per possible sensor: its parameters, its share, and its input where the curve peaks."""
 
     @classmethod
     def from_draws(

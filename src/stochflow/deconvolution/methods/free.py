@@ -61,7 +61,7 @@ class Equations:
     def solve(self, stds: Array) -> Gaussian:
         problem, band = self.problem, self.band.copy(order="F")
         population = problem.population
-        stds = np.maximum(stds, problem.is_blind * population.height / PEAK_OVER_STD)
+        stds = np.maximum(stds, problem.is_blind * population.scaled_peak / PEAK_OVER_STD)
         prior, log_det = smooth_precision(stds, population.width / problem.grid.step)
         band[:3] += prior[: len(band)]
         factor, failed = lapack.dpbtrf(band, lower=True, overwrite_ab=True)
@@ -110,34 +110,28 @@ class Survey:
     fit: Gaussian
     size: int
     height: float
-    is_seen: Array
-    """Whether readings follow each time closely enough to show the input there."""
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        population, grid, times = problem.population, problem.grid, problem.readings.times
+        population, grid = problem.population, problem.grid
         taps = population.typical_taps
         height = max(problem.level.max(), population.noise.floor) / taps.sum()
         if not population.rests:  # its fluctuations are as large as in the training
-            height = population.height / taps.sum() / PEAK_OVER_STD
+            height = population.scaled_peak / PEAK_OVER_STD
         fit, size = Equations.of(problem, taps).climb(np.full(grid.size, height), len(SIZES) // 2)
         # Weights from the readings themselves would favour the low ones, and so lose area.
         for _ in range(3 if population.noise.relative and population.rests else 0):
             problem = replace(problem, level=convolve(fit.mean.clip(0), taps).clip(0))
             fit, size = Equations.of(problem, taps).climb(np.full(grid.size, height), size)
-        nearest = np.rint(np.interp(grid.times, times, np.arange(len(times)))).astype(int)
-        distances = np.abs(grid.times - times[nearest])
-        is_read = distances <= max(problem.readings.spacing, population.width / 4)
-        seen = convolve(is_read[::-1].astype(float), taps)[::-1]
-        return cls(problem, fit, size, height, seen >= 0.5 * seen.max())
+        return cls(problem, fit, size, height)
 
     def envelope(self, mean: Array) -> Array:
         """The size that the prior allows at each time, around an earlier estimate."""
         if not self.problem.population.rests:
             return np.full_like(mean, self.height)
         reach = self.problem.population.width / self.problem.grid.step
-        nodes = np.arange(len(mean))
-        across = np.interp(nodes, nodes[self.is_seen], mean[self.is_seen])
+        nodes, is_seen = np.arange(len(mean)), self.problem.is_seen
+        across = np.interp(nodes, nodes[is_seen], mean[is_seen])
         widened = ndimage.maximum_filter1d(np.maximum(across, mean).clip(0), int(reach / 5) * 2 + 1)
         smooth = ndimage.gaussian_filter1d(widened, reach / 8, mode="nearest")
         return np.asarray(smooth + LEAST_ENVELOPE * self.height)

@@ -25,6 +25,7 @@ from stochflow.numerics.arrays import Array, evenly_chosen
 from stochflow.numerics.nonnegative import solve_nonnegative
 
 GROUPS, BAND_DRAWS, MOST_TUNING_EPISODES = 4, 400, 30
+FINE_CELLS = 128
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,27 @@ class Pooled:
         system = self.system(outputs)
         curves = system.solve(self.weights)
         point, output = system.mixing @ curves, convolve(curves, system.taps).sum(axis=0)
-        cells = np.searchsorted(np.cumsum(shares), (np.arange(BAND_DRAWS) + 0.5) / BAND_DRAWS)
-        groups, factors = cells // shares.shape[1], gains.flat[cells]
+        factors = gains
         if not self.scheme.depends_on_q:
-            used, places = np.unique(groups, return_inverse=True)
-            curves = np.vstack([self.system(outputs, group).solve(self.weights) for group in used])
-            groups, factors = places, np.average(gains, 1, shares)[groups] / factors
-        return Estimate.from_draws(
-            system.grid.times, factors[:, None] * curves[groups], output, level, point
+            alone = (self.system(outputs, group) for group in range(len(shares)))
+            curves = np.vstack([each.solve(self.weights) for each in alone])
+            factors = np.average(gains, 1, shares)[:, None] / gains
+        cells = np.searchsorted(np.cumsum(shares), (np.arange(BAND_DRAWS) + 0.5) / BAND_DRAWS)
+        draws = factors.flat[cells][:, None] * curves[cells // shares.shape[1]]
+        estimate = Estimate.from_draws(system.grid.times, draws, output, level, point)
+        columns = (
+            self.scheme.cut(self.values).q1,
+            gains,
+            shares,
+            factors * curves[:, [point.argmax()]],
         )
+        return replace(estimate, by_sensor=np.column_stack([each.ravel() for each in columns]))
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Rows of q₁ and q₂, to the width of a fine cell."""
+        cut = replace(self.scheme, cells=FINE_CELLS).cut(self.values)
+        cells = rng.choice(cut.shares.size, count, p=cut.shares.ravel())
+        return np.column_stack([cut.q1.flat[cells], cut.q2.flat[cells]])
 
     def tuned(self, pairs: Sequence[Pair]) -> "Pooled":
         """With the weights that best give back the training inputs and outputs (5.19)."""

@@ -48,6 +48,10 @@ class Scheme:
         gain = dict(zip(self.names, values, strict=True)).get("q2", 1.0)
         return truncated.cells(self.family, values, self.cells, gain)
 
+    def above_baseline(self, outputs: Array, baseline: float) -> Array:
+        """The one-parameter model has none."""
+        return outputs - baseline * (not self.held)
+
     def taps(self, diffusivities: Array, step: float, count: int) -> Array:
         return taps_of(galerkin_modes(diffusivities, self.elements, self.held).ramp, step, count)
 
@@ -61,9 +65,8 @@ def fit_pooled(experiments: Sequence[Experiment], population: Population, scheme
     size, step = len(start), experiments[0].grid.step
     if "q2" in scheme.names:
         start = np.append(start, np.log(means[1]))
-    observed = np.concatenate(
-        [each.outputs.values for each in experiments]
-    ) - population.baseline * (not scheme.held)
+    readings = np.concatenate([each.outputs.values for each in experiments])
+    observed = scheme.above_baseline(readings, population.baseline)
     scale = np.linalg.norm(observed)
 
     def values(free: Array) -> Array:

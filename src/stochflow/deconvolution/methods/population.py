@@ -79,11 +79,14 @@ class Population:
         return float(self.step * (np.searchsorted(arrived, share * arrived[-1]) + 1))
 
     @property
+    def scaled_peak(self) -> float:
+        """A typical peak times a typical gain."""
+        return float(np.exp(self.bouts.mean[PEAK] + self.parameters.mean[-1]))
+
+    @property
     def height(self) -> float:
         """The output under a typical peak, if it were held."""
-        return float(
-            np.exp(self.bouts.mean[PEAK] + self.parameters.mean[-1]) * self.typical_taps.sum()
-        )
+        return float(self.scaled_peak * self.typical_taps.sum())
 
 
 @dataclass(frozen=True)

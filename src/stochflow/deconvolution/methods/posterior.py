@@ -46,7 +46,9 @@ def deconvolve(
     estimate = Estimate.from_draws(
         problem.grid.times[shown], inputs[:, shown], output[shown], level
     )
-    return replace(estimate, usual_share=found.usual_share, unexplained=reason)
+    at_peak = inputs[some][:, shown][:, estimate.curve[0].argmax()]
+    by_sensor = np.column_stack([np.exp(logs[some]), np.full(len(some), 1 / len(some)), at_peak])
+    return replace(estimate, usual_share=found.usual_share, unexplained=reason, by_sensor=by_sensor)
 
 
 def _mixed_draws(survey: Survey, count: int, rng: np.random.Generator) -> Draws:

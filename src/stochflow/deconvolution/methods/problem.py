@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from stochflow.deconvolution.methods.episodes import cut_ends
+from stochflow.deconvolution.methods.kernels import convolve
 from stochflow.deconvolution.methods.population import Population
 from stochflow.deconvolution.methods.series import Grid, Series
 from stochflow.numerics.arrays import Array
@@ -50,6 +51,13 @@ class Problem:
         times = self.readings.times
         gaps = np.pad(np.diff(times), 1)[np.searchsorted(times, self.grid.times)]
         return np.asarray(gaps > max(self.population.width, 2 * self.readings.spacing))
+
+    @cached_property
+    def is_seen(self) -> Array:
+        """The nodes whose input has at least half its effect within the record, outside gaps."""
+        is_read = ~self.is_blind & (self.grid.times > self.start - self.grid.step / 2)
+        seen = convolve(is_read[::-1].astype(float), self.population.typical_taps)[::-1]
+        return np.asarray(seen >= 0.5 * seen.max())
 
     @cached_property
     def log_noise_factor(self) -> Array:

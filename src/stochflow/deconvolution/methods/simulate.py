@@ -11,12 +11,14 @@ import numpy as np
 from stochflow.deconvolution.methods.calibration import Pair
 from stochflow.deconvolution.methods.kernels import convolve
 from stochflow.deconvolution.methods.modes import galerkin_modes
+from stochflow.deconvolution.methods.pooled_fit import Scheme
 from stochflow.deconvolution.methods.series import Series
 from stochflow.numerics.arrays import Array
 
 MINUTE = 1 / 60
 MEDIANS, LOG_STDS = np.array([0.6, 1.0]), np.array([0.4, 0.3])
 BREATH_NOISE, SKIN_NOISE = 0.002, 0.002
+PULSE_STEP, PULSE_READINGS, PULSE_ELEMENTS = 0.1, 201, 128
 
 
 @dataclass(frozen=True)
@@ -76,3 +78,12 @@ def observe(name: str, inputs: Array, rng: np.random.Generator, every: int = 5) 
 
 def episode(name: str, rng: np.random.Generator, bouts: int = 1) -> Simulated:
     return observe(name, breath(MINUTE * np.arange(60 * (9 + 5 * bouts)), rng, bouts), rng)
+
+
+def mean_response(q1: Array, q2: Array, held: bool) -> Pair:
+    """The data of Sirlanci 2018, section 7.2: the sensors' mean output, without noise, under the
+    input |cos t| that stops at t = 2."""
+    times = PULSE_STEP * np.arange(PULSE_READINGS)
+    inputs = np.abs(np.cos(times)) * (times <= 2)
+    taps = Scheme(elements=PULSE_ELEMENTS, held=held).taps(q1, PULSE_STEP, len(times))
+    return Pair("mean", Series(times, inputs), Series(times, convolve(inputs, q2 @ taps / len(q2))))

@@ -171,11 +171,13 @@ def _mean_input(pairs: Sequence[Pair]) -> float | None:
     return float(values.mean()) if abs(values.min()) > FINISHED * values.max() else None
 
 
-def train(pairs: Sequence[Pair], model: Model) -> tuple[Strata, list[Member]]:
+def train(
+    pairs: Sequence[Pair], model: Model, step: float | None = None, baseline: float | None = None
+) -> tuple[Strata, list[Member]]:
     """A stratum with too few episodes of its own gets no law, and falls back on the whole."""
     mean_input = _mean_input(pairs) if model.is_transport else None
     pairs = [replace(pair, inputs=pair.inputs.less(mean_input or 0)) for pair in pairs]
-    step = grid_step(pairs, model)
+    step = step or grid_step(pairs, model)
     members = fit_members(pairs, model, step)
     groups: dict[str, list[Calibration]] = {}
     for pair, member in zip(pairs, members, strict=True):
@@ -187,4 +189,6 @@ def train(pairs: Sequence[Pair], model: Model) -> tuple[Strata, list[Member]]:
     known = mean_input is None and len(pairs) >= FEWEST_EPISODES
     population = _population(pairs, members, model, step)
     population = replace(population, knows_bouts=known, knows_onset=known, mean_input=mean_input)
+    if baseline is not None:
+        population = replace(population, baseline=baseline)
     return Strata.of(population, laws), members

@@ -8,11 +8,10 @@ import numpy as np
 from stochflow.deconvolution.methods.calibration import Pair
 from stochflow.deconvolution.methods.episodes import baseline, spikes
 from stochflow.deconvolution.methods.estimate import Estimate
-from stochflow.deconvolution.methods.kernels import Model
-from stochflow.deconvolution.methods.pooled import fit_and_tune
 from stochflow.deconvolution.methods.pooled_fit import Scheme
+from stochflow.deconvolution.methods.pooled_strata import fit_strata
+from stochflow.deconvolution.methods.population import Strata
 from stochflow.deconvolution.methods.posterior import deconvolve
-from stochflow.deconvolution.methods.training import train
 from stochflow.numerics.arrays import evenly_chosen
 
 MOST_HELD_OUT = 10  # of a fold
@@ -61,18 +60,20 @@ def scores(pair: Pair, estimate: Estimate, method: str) -> list[Score]:
 def validate_fold(
     kept: Sequence[Pair],
     held: Sequence[Pair],
-    model: Model,
+    strata: Strata,
     scheme: Scheme,
     level: float,
     rng: np.random.Generator,
 ) -> list[Score]:
-    strata, _ = train(kept, model)
-    pooled, found = None if model.is_transport else fit_and_tune(kept, strata.overall, scheme), []
+    """`strata` are those of the kept episodes."""
+    found, is_transport = [], strata.overall.model.is_transport
+    pooled = {} if is_transport else fit_strata(kept, strata, scheme).populations
     for pair in (held[k] for k in evenly_chosen(len(held), MOST_HELD_OUT)):
-        population = strata.populations.get(pair.stratum, strata.overall)
+        stratum = pair.stratum if pair.stratum in strata.names else ""
+        population = strata.populations[stratum]
         outputs = pair.outputs.less(baseline(pair.outputs, population, is_episode=True))
         outputs = outputs[~spikes(outputs, population)]
         found += scores(pair, deconvolve(outputs, population, rng, level, draws=500), "posterior")
         if pooled:
-            found += scores(pair, pooled.deconvolve(outputs, level), "pooled")
+            found += scores(pair, pooled[stratum].deconvolve(outputs, level), "pooled")
     return found
