@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 QUICK = ["peers", "pipeline"]
-LONG = ["stiffness", "signals", "episodes", "thesis_tables", "scaling", "coverage", "records"]
+LONG = ["stiffness", "signals", "episodes", "scaling", "coverage", "records"]
 LONG += ["dynamics", "propagation", "surrogates", "calibration", "design", "reading", "ranks"]
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Sirlanci 2018, chapter 7."""
