@@ -22,6 +22,22 @@ def load(tmp_path, monkeypatch):
     return from_keys
 
 
+def test_a_folder_or_a_pattern_stands_for_its_tables(load, tmp_path):
+    (tmp_path / "logs" / "parts.parquet").mkdir(parents=True)
+    for name in "10.csv", "2.XLSX", "~$2.XLSX", ".hidden.csv", "notes.txt":
+        (tmp_path / "logs" / name).touch()
+
+    def names(data):
+        return [
+            path.name for path in load(f"data: {data}", start="kind: field").studies["lake"].data
+        ]
+
+    assert names("logs") == ["2.XLSX", "10.csv", "parts.parquet"]
+    assert names("[logs/*.txt, logs/parts.parquet]") == ["notes.txt", "parts.parquet"]
+    with pytest.raises(InputError, match=r"there is no file logs/\*\.dat"):
+        names("logs/*.dat")
+
+
 def test_values_as_people_type_them(load):
     keys = (
         "draws: 1e5, detrend: Linear, order: auto, columns: 0.5, time: t, windows: [2024-01-01, "

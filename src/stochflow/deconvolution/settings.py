@@ -12,12 +12,12 @@ from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     AnyCase,
     Hyphenated,
-    InputFile,
     Integer,
     OneOrMore,
     OrAuto,
     Settings,
     Study,
+    TableFiles,
     Windows,
 )
 
@@ -70,7 +70,7 @@ class Reading(TableFormat):
 
 
 class Training(Reading):
-    training: OneOrMore[InputFile] | None = Field(
+    training: TableFiles | None = Field(
         None, description="Tables of `episode, time, input, output`."
     )
     held_out: OneOrMore[str] | None = Field(
@@ -103,7 +103,7 @@ class Training(Reading):
 
 
 class Signals(Reading):
-    signals: OneOrMore[InputFile] | None = Field(
+    signals: TableFiles | None = Field(
         None,
         description="Tables of `episode, time, output`, or device exports. By default, `training`.",
     )

@@ -20,13 +20,13 @@ from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
     WHOLE,
     AnyCase,
-    InputFile,
     Integer,
     Level,
     OneOrMore,
     OrAuto,
     Settings,
     Study,
+    TableFiles,
     Windows,
 )
 
@@ -64,7 +64,7 @@ class Simulation(Settings):
 
 
 Source = Annotated[
-    Annotated[OneOrMore[InputFile], Tag("")] | Annotated[Simulation, Tag(" ")],
+    Annotated[TableFiles, Tag("")] | Annotated[Simulation, Tag(" ")],
     Discriminator(lambda value: " " if isinstance(value, dict | Simulation) else ""),
 ]
 

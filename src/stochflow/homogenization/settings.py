@@ -1,8 +1,5 @@
 """The config keys of a homogenization study, grouped by the step that they affect."""
 
-import os
-import re
-from glob import glob
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -27,8 +24,7 @@ from stochflow.runtime.settings import (
     OneOrMore,
     Settings,
     Study,
-    existing_file,
-    expanded,
+    files_named,
     truth,
 )
 
@@ -39,16 +35,7 @@ Side = Annotated[int, Field(ge=2), WHOLE]
 
 
 def image_files(path: Path) -> list[Path]:
-    """A file, the images in a folder, or those that a pattern matches, with 2 before 10."""
-    path = expanded(path)
-    if os.path.isdir(path):  # noqa: PTH112  a long name would raise
-        found = [file for file in path.glob("[!.]*") if file.suffix.lower() in IMAGE_SUFFIXES]
-        if not found:
-            raise ValueError(f"the folder {path} holds no images; check the path")
-    else:
-        found = [] if os.path.isfile(path) else [*map(Path, glob(str(path)))]  # noqa: PTH113, PTH207
-    found.sort(key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(20), str(file)))
-    return [existing_file(file) for file in found or [path]]
+    return files_named(path, IMAGE_SUFFIXES, "images")
 
 
 def _names_images(path: Path) -> Path:

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from glob import glob
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -21,6 +23,7 @@ from stochflow.errors import closest, suggestion
 from stochflow.runtime.files import EXAMPLES
 
 T = TypeVar("T")
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".nc"}
 MOST_DRAWS = 1_000_000_000
 
 
@@ -70,6 +73,19 @@ def existing_file(path: Path) -> Path:
     return path
 
 
+def files_named(path: Path, suffixes: Collection[str], sort: str) -> list[Path]:
+    """A file, those of a sort in a folder, or those that a pattern matches, with 2 before 10."""
+    path = expanded(path)
+    if os.path.isdir(path) and path.suffix != ".parquet":  # noqa: PTH112  a long name would raise
+        found = [file for file in path.glob("[!.~]*") if file.suffix.lower() in suffixes]
+        if not found:
+            raise ValueError(f"the folder {path} holds no {sort}; check the path")
+    else:
+        found = [] if os.path.exists(path) else [*map(Path, glob(str(path)))]  # noqa: PTH110, PTH207
+    found.sort(key=lambda file: re.sub(r"\d+", lambda number: number[0].zfill(20), str(file)))
+    return [existing_file(file) for file in found or [path]]
+
+
 def truth(value: Any) -> bool | None:
     """What a word such as `true`, `No` or `off` means."""
     with suppress(ValueError):
@@ -95,7 +111,14 @@ def _input_file(path: Path, info: ValidationInfo) -> Path:
     return path if info.context == STORED else existing_file(path)
 
 
+def _table_files(paths: list[Path], info: ValidationInfo) -> list[Path]:
+    if info.context == STORED:
+        return paths
+    return [file for path in paths for file in files_named(path, TABLE_SUFFIXES, "tables")]
+
+
 InputFile = Annotated[Path, AfterValidator(_input_file)]
+TableFiles = Annotated[OneOrMore[Path], AfterValidator(_table_files)]
 
 
 def _auto_as_none(value: Any) -> Any:
