@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,8 @@ class Figures:
 
     def _label(self, name: str) -> str:
         unit = self.units.get(base_name(name))
-        return plain(self.titles.get(name, name)) + (f" ({plain(unit)})" if unit else "")
+        title = plain(self.titles.get(name, name), 44)
+        return fill(title + (f" ({plain(unit)})" if unit else ""), 26)
 
     def _thresholds(self, output: str) -> list[dict[str, float]]:
         return [own for key, own in self.statistics[output].items() if key.startswith("exceedance")]
