@@ -83,7 +83,13 @@ studies:
   # The enhanced GLUE article. All its readings are stand-ins. For real ones, replace `data`,
   # `observed` and `units`, set `parameters` and `noise` to suit them, and remove `truth`.
   glue_spring: &glue_spring  # nine lives of three springs
-    <<: &glue_enhanced {kind: calibration, method: marginal, draws: 5000, level: 0.9, folds: 0}
+    <<: &glue_enhanced
+      kind: calibration
+      method: marginal
+      max_runs: 30000000  # affords the article's Latin hypercube of 10,000
+      draws: 5000
+      level: 0.9
+      folds: 0
     model: $EXAMPLES/spring_life.py:life
     parameters:
       coefficient: {uniform: [1200, 2000]}
@@ -98,6 +104,7 @@ studies:
     truth: {coefficient: 1500, strength: 1900, noise: 0.3}
   glue_spring_mcmc: {<<: *glue_spring, method: metropolis}
 
+  # By chance the true curve runs along the lower edge of the band, so the held-out check fails.
   glue_crack: &glue_crack
     <<: *glue_enhanced
     model: $EXAMPLES/crack_growth.py:length
@@ -113,22 +120,23 @@ studies:
     truth: {m: 3.8, log_c: -22.6204, bias: 0.002, noise: 0.0005}
   glue_crack_mcmc: {<<: *glue_crack, method: metropolis}
 
-  glue_solder:  # its response surface is made up, so replace `model` too
-    <<: [&glue_joint {
-      model: $EXAMPLES/solder_joint.py:response,
-      parameters: {
-        resistance: &glue_range {uniform: [-1, 1]},
-        activation: *glue_range,
-        hardening: *glue_range,
-        sensitivity: *glue_range,
-      },
-      data: $EXAMPLES/solder_joint.csv,
-      units: {displacement: µm, stress: MPa, phase: cycles},
-    }, *glue_enhanced]
+  glue_solder_prior:  # the response surface is made up, so replace `model` too
+    <<: &glue_joint
+      model: $EXAMPLES/solder_joint.py:response
+      parameters:
+        resistance: {uniform: [-1, 1]}
+        activation: {uniform: [-1, 1]}
+        hardening: {uniform: [-1, 1]}
+        sensitivity: {uniform: [-1, 1]}
+      data: $EXAMPLES/solder_joint.csv
+      units: {displacement: µm, stress: MPa, phase: cycles}
+    kind: propagation
+    draws: 2000
+  glue_solder:
+    <<: [*glue_joint, *glue_enhanced]
     observed: [displacement, stress]  # of Figures 5 and 6
     noise: {displacement: {uniform: [0.02, 2]}, stress: {uniform: [0.05, 5]}}
     truth: {resistance: 0.6, activation: -0.4, hardening: 0.3, sensitivity: 0.4}
-  glue_solder_prior: {<<: *glue_joint, kind: propagation, draws: 2000}
 
   # Section 5.2: 100 data sets, each fitted alone and tested on 1,000 fresh cases. The crop model is
   # a stand-in too, so also replace `model`, `specimen` and `test`.

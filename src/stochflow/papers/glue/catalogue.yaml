@@ -39,8 +39,8 @@ exhibits:
     studies: [glue_crack]
     data: *crack
     incomparable: >-
-      The article gives no numbers. It says that the sampler always converges. Ours does on ten readings, but not on all 24
-      of the stand-in, whose ridge is too thin for proposals from the marginals.
+      The article gives no numbers. It says that the sampler always converges. Ours does on ten readings. On all 24 of the
+      stand-in the ridge is thinner, and it does not converge within the default `max_runs`.
   glue_figure_3:
     shows: >-
       The crack's growth with its bias, predicted by enhanced GLUE from the first ten readings. The bands leave out
