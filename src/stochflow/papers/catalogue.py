@@ -86,8 +86,7 @@ def catalogue_file(work: str) -> Path:
 
 @cache
 def works() -> dict[str, Work]:
-    present = (name for name in WORKS if catalogue_file(name).exists())
-    return {name: Work.model_validate(read_yaml(catalogue_file(name))) for name in present}
+    return {name: Work.model_validate(read_yaml(catalogue_file(name))) for name in WORKS}
 
 
 def is_table(name: str) -> bool:
