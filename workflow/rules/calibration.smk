@@ -7,11 +7,6 @@ posterior_tables = tables_in(CALIBRATION)
 OPTIONAL_TABLES["calibration"] = lambda study: {"validation": study.folds or study.test}
 
 
-def fresh_cases(wildcards):
-    """Apart from the user's other files, so that new cases refit nothing."""
-    return user_files(filter(None, [settings(wildcards).test]))
-
-
 wildcard_constraints:
     calibration=studies_of("calibration"),
 
@@ -77,7 +72,7 @@ rule validate_calibration:
     input:
         unpack(model_files),
         **posterior_tables("samples"),
-        test=fresh_cases,
+        test=table_under("test"),
     output:
         **posterior_tables("validation"),
     log:
@@ -95,7 +90,7 @@ rule validate_calibration:
             seeded=True,
         ),
         contents=contents,
-        test=lambda wildcards: [fingerprint(Path(path)) for path in fresh_cases(wildcards)],
+        test=content_under("test"),
     shell:
         COMMAND
 
@@ -126,6 +121,7 @@ rule draw_calibration:
 rule report_calibration:
     input:
         wanted_tables(*POSTERIOR_TABLES, "validation"),
+        sources=source_summaries,
         figures=f"{CALIBRATION}/figures",
     output:
         summary=f"{CALIBRATION}/summary.json",

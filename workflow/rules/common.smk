@@ -93,6 +93,19 @@ def contents(wildcards):
     return [fingerprint(path) for path in settings(wildcards).user_files]
 
 
+def table_under(key):
+    """An input function: the user's table under a key, if there is one."""
+    return lambda wildcards: user_files(filter(None, [getattr(settings(wildcards), key)]))
+
+
+def content_under(key):
+    return lambda wildcards: [fingerprint(Path(path)) for path in table_under(key)(wildcards)]
+
+
+def source_summaries(wildcards):
+    return [f"{RESULTS}/{need.study}/summary.json" for need in settings(wildcards).needs]
+
+
 def samples_under(key):
     """An input: under a key, the samples of the study that it names, if any."""
 

@@ -71,9 +71,7 @@ rule draw_design:
 rule report_design:
     input:
         **design_tables(*DESIGN_RESULTS),
-        sources=lambda wildcards: [
-            f"{RESULTS}/{need.study}/summary.json" for need in settings(wildcards).needs
-        ],
+        sources=source_summaries,
         figures=f"{DESIGN}/figures",
     output:
         summary=f"{DESIGN}/summary.json",

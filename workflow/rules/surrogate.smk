@@ -207,6 +207,7 @@ rule report_surrogate:
     input:
         wanted_tables(*STAND_IN_RUNS, "fits", "predictions", "convergence"),
         grid=f"{STAND_IN}/grid.csv",
+        sources=source_summaries,
         figures=f"{STAND_IN}/figures",
     output:
         summary=f"{STAND_IN}/summary.json",

@@ -10,15 +10,6 @@ def surrogates_with_model(wanted):
     return any_of(name for name in names if bool(STUDIES[name].model) == wanted)
 
 
-def table_under(key):
-    """An input function: the user's table under a key, if there is one."""
-    return lambda wildcards: user_files(filter(None, [getattr(settings(wildcards), key)]))
-
-
-def content_under(key):
-    return lambda wildcards: [fingerprint(Path(path)) for path in table_under(key)(wildcards)]
-
-
 def grid_model_files(wildcards):
     """Without the points to predict, whose change must not run the model."""
     return model_files(wildcards) | {"user_files": user_files(settings(wildcards).model_files)}

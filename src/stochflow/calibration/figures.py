@@ -23,6 +23,7 @@ from stochflow.runtime.style import (
     legend_above,
     panels,
     plain,
+    with_unit,
 )
 from stochflow.runtime.tables import read_columns, read_notes, read_rows, read_units
 
@@ -66,8 +67,7 @@ class Figures:
         self.series = [series[k] for k in evenly_chosen(len(series), MOST_SERIES)]
 
     def label(self, name: str, longest: int = 28) -> str:
-        unit = self.units.get(name)
-        return plain(name, longest) + (f" ({plain(unit)})" if unit else "")
+        return with_unit(plain(name, longest), self.units.get(name))
 
     def drawings(self) -> dict[str, Callable[[], Figure | None]]:
         return {

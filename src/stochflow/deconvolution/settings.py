@@ -10,6 +10,7 @@ from stochflow.deconvolution.methods.choices import Family, ModelName, PresetNam
 from stochflow.runtime.models.priors import Distribution
 from stochflow.runtime.reading.settings import TableFormat
 from stochflow.runtime.settings import (
+    WHOLE,
     AnyCase,
     Hyphenated,
     Integer,
@@ -22,8 +23,8 @@ from stochflow.runtime.settings import (
 )
 
 Weight = Annotated[float, Field(ge=0)]
-Elements = Annotated[Integer, Field(ge=2, le=128)]
-Cells = Annotated[Integer, Field(ge=1, le=64)]
+Elements = Annotated[int, Field(ge=2, le=128), WHOLE]
+Cells = Annotated[int, Field(ge=1, le=64), WHOLE]
 
 
 class Columns(Settings):
@@ -138,7 +139,9 @@ class DeconvolutionStudy(Study, Tuning, Signals, Training):
     kind: AnyCase[Literal["deconvolution"]] = Field(description="The kind of study.")
     simulate: Simulation | None = Field(None, description="Simulate the training and the signals.")
     simulated: bool = Field(False, description="Label the results: the files are simulated.")
-    resolutions: Annotated[list[tuple[Elements, Cells]], Field(min_length=1)] | None = Field(
+    resolutions: (
+        Annotated[list[tuple[Elements, Cells]], Field(min_length=1, max_length=50)] | None
+    ) = Field(
         None, description="`pooled`: pairs `[elements, cells]` at which to fit the population too."
     )
     method: AnyCase[Literal["posterior", "pooled"]] = Field(

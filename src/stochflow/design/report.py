@@ -1,6 +1,5 @@
 """The findings of a design study, and the words of its report."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,13 +18,9 @@ def design_report(paths: Mapping[str, Any], settings: Facts) -> Report:
     designs, gains = read_rows(paths["designs"]), read_rows(paths["gains"])
     is_tied = ties(read_columns(paths["designs"]), settings["level"]).tolist()
     places = place_names(paths["candidates"])
-    sources = [json.loads(path.read_text("utf-8")) for path in paths["sources"]]
     findings = read_notes(paths["designs"]) | {
         "best": designs[0],
         "places": [places[row] for row in designs[0]["sensors"] if places[row]],
-        "sources": {
-            each["study"]: sum(not check["passed"] for check in each["checks"]) for each in sources
-        },
         "tied": [row["sensors"] for row, tied in zip(designs, is_tied, strict=True) if tied][1:],
         "prior_utility": gains[0]["utility"],
         "order": [row["sensor"] for row in gains[1:]],
@@ -36,9 +31,7 @@ def design_report(paths: Mapping[str, Any], settings: Facts) -> Report:
         _components(read_rows(paths["components"]), settings),
         _method(findings, settings),
     ]
-    checks = _checks(findings) + _source_checks(findings)
-    simulated = any(each["simulated"] for each in sources)
-    return Report(_answer(findings), simulated, checks, sections, findings)
+    return Report(_answer(findings), False, _checks(findings), sections, findings)
 
 
 def _answer(findings: Facts) -> str:
@@ -72,14 +65,6 @@ def _checks(findings: Facts) -> list[Check]:
         advice = "The model is rough for this noise. Narrow the priors, or smooth the model."
         checks.append(Check(name, 100 * findings["sound"], LEAST_SOUND, advice, "%", at_least=True))
     return checks
-
-
-def _source_checks(findings: Facts) -> list[Check]:
-    advice = "The utilities take that study's result to be right; see its report."
-    return [
-        Check(f"Failed checks in '{name}', which this study rests on", failed, 0, advice)
-        for name, failed in findings["sources"].items()
-    ]
 
 
 def _sensors(paths: Mapping[str, Path], gains: list[dict[str, Any]]) -> Section:

@@ -15,7 +15,16 @@ from stochflow.propagation.summary import interval
 from stochflow.runtime import tables
 from stochflow.runtime.columns import grouped
 from stochflow.runtime.models.outputs import base_name
-from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
+from stochflow.runtime.style import (
+    ACCENT,
+    DATA,
+    MODEL,
+    MUTED,
+    legend_above,
+    panels,
+    plain,
+    with_unit,
+)
 
 MOST_OUTPUTS, MOST_BARS, MOST_POINTS = 3, 10, 1500
 
@@ -44,7 +53,7 @@ class Figures:
     def _label(self, name: str) -> str:
         unit = self.units.get(base_name(name))
         title = plain(self.titles.get(name, name), 44)
-        return fill(title + (f" ({plain(unit)})" if unit else ""), 26)
+        return fill(with_unit(title, unit), 26)
 
     def _thresholds(self, output: str) -> list[dict[str, float]]:
         return [own for key, own in self.statistics[output].items() if key.startswith("exceedance")]

@@ -1,6 +1,5 @@
 """What a propagation study found, from its tables, and the checks on it."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -65,7 +64,6 @@ def gather(paths: Mapping[str, Any]) -> Findings:
     statistics = read_statistics(paths["statistics"])
     shown, named = shown_outputs(statistics), titles(statistics, notes["axis"])
     units = tables.read_units(paths["statistics"])
-    sources = [json.loads(path.read_text("utf-8")) for path in paths["sources"]]
     return {
         "runs": notes["draws"],
         "outputs": len(statistics),
@@ -77,10 +75,6 @@ def gather(paths: Mapping[str, Any]) -> Findings:
         "units": {name: units.get(base_name(name), "") for name in shown},
         **tables.read_notes(paths["statistics"]),
         "chaos": _chaos(paths, shown) if "chaos" in paths else None,
-        "simulated": any(each["simulated"] for each in sources),
-        "sources": {
-            each["study"]: sum(not check["passed"] for check in each["checks"]) for each in sources
-        },
         "inputs": notes["inputs"],
     }
 
@@ -141,14 +135,6 @@ def checks(findings: Findings) -> list[Check]:
             "%",
         ),
     ]
-    for name, failed in findings["sources"].items():
-        advice = (
-            "The errors here are those of sampling alone, and leave out that study's; see its "
-            "report."
-        )
-        found.append(
-            Check(f"Failed checks in '{name}', which this study rests on", failed, 0, advice)
-        )
     if chaos := findings["chaos"]:
         advice = (
             f"The chaos is in doubt for '{chaos['worst_output']}', and past {LARGEST_ERROR:.0%} "

@@ -22,9 +22,7 @@ def propagation_report(findings: Findings, settings: Settings) -> Report:
         sections.append(_chaos(findings))
     if findings["failed"]:
         sections.insert(0, _failures(findings))
-    return Report(
-        _answer(findings, settings), findings["simulated"], checks(findings), sections, findings
-    )
+    return Report(_answer(findings, settings), False, checks(findings), sections, findings)
 
 
 def rounded(value: float | None, error: float | None) -> str:

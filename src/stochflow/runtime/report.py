@@ -60,14 +60,22 @@ def finite_or_none(row: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _source_check(source: Mapping[str, Any]) -> Check:
+    name = f"Failed checks in '{source['study']}', which this study rests on"
+    advice = "The results here take that study's to be right; see its report."
+    return Check(name, sum(not check["passed"] for check in source["checks"]), 0, advice)
+
+
 def write_report(step: Step, report: Report) -> None:
+    sources = [json.loads(path.read_text("utf-8")) for path in step.inputs.get("sources", [])]
+    checks = [*report.checks, *map(_source_check, sources)]
     summary = {
         "study": step.study,
         "kind": step.settings["kind"],
         "answer": report.answer,
-        "simulated": report.simulated,
-        "passed": all(check.passed for check in report.checks),
-        "checks": [asdict(check) | {"passed": check.passed} for check in report.checks],
+        "simulated": report.simulated or any(source["simulated"] for source in sources),
+        "passed": all(check.passed for check in checks),
+        "checks": [asdict(check) | {"passed": check.passed} for check in checks],
         **report.findings,
         "seed": step.seed,
         "settings": step.settings,

@@ -53,6 +53,10 @@ def plain(text: object, longest: int = 28) -> str:
     return "\N{ZERO WIDTH SPACE}" * line.startswith("_") + line.replace("$", r"\$")
 
 
+def with_unit(label: str, unit: str | None) -> str:
+    return f"{label} ({plain(unit)})" if unit else label
+
+
 def legend_above(figure: Figure, *axes: Any) -> None:
     """One legend for the axes' labelled artists."""
     pairs = (zip(*axis.get_legend_handles_labels(), strict=True) for axis in axes)

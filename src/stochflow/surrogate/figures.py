@@ -12,7 +12,16 @@ from stochflow.numerics.arrays import Array, tensor_grid
 from stochflow.numerics.rational import Surrogate
 from stochflow.runtime import tables
 from stochflow.runtime.models.outputs import base_name
-from stochflow.runtime.style import ACCENT, DATA, MODEL, MUTED, legend_above, panels, plain
+from stochflow.runtime.style import (
+    ACCENT,
+    DATA,
+    MODEL,
+    MUTED,
+    legend_above,
+    panels,
+    plain,
+    with_unit,
+)
 from stochflow.surrogate.findings import shares, worst_first
 from stochflow.surrogate.layout import Layout
 from stochflow.surrogate.methods.gaps import filled
@@ -58,8 +67,7 @@ class FitFigures:
         self.worst = int(self.order[0])
 
     def _label(self, name: str) -> str:
-        unit = self.units.get(base_name(name))
-        return plain(name) + (f" ({plain(unit)})" if unit else "")
+        return with_unit(plain(name), self.units.get(base_name(name)))
 
     def _name(self, output: int) -> str:
         return self._label(self.surrogate.outputs[output])

@@ -174,9 +174,9 @@ exhibits:
           "L, δ = 0.4, N = 10": 4
           "L, δ = 0.4, N = 12": 4
       - differs: >-
-          In these rows collocation has an e_L2 under 0.001, and the paper finds no ratio that is more accurate. Ours
-          reach 10⁻⁸ or less, and so stay first; near 10⁻¹⁵, rounding picks among them. What limits the accuracy of the
-          paper's ratios is not known.
+          Our ratios reach an e_L2 of 10⁻⁸ or less here, and so stay ahead of collocation; near 10⁻¹⁵, rounding picks among
+          them. In all 42 rows, the paper has L = 0 exactly where its DR is under 0.007. That suggests a threshold at which
+          its search accepts collocation, which the available text does not state.
         values:
           "L, δ = 0.2, N = 26": 0
           "L, δ = 0.2, N = 28": 0
