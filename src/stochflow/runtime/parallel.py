@@ -161,9 +161,13 @@ def lead(
         world.meet()
         return world.broadcast(tasks)
 
+    def spread(tasks: Sequence[Any]) -> list[T]:
+        """A chain's step is one quick task, and waking the others would take far longer."""
+        return follow(announce(tasks)) if len(tasks) > 1 else list(map(work, tasks))
+
     if IS_ROOT:
         print(f"Leading {world.SIZE} ranks", file=sys.stderr)
-        main(lambda tasks: follow(announce(tasks)))
+        main(spread)
         announce(None)
     else:
         while (tasks := announce(None)) is not None:
