@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from stochflow import slurm
+from stochflow import slurm, warm
 from stochflow.config import read_config, validate_config
 from stochflow.errors import InputError
 from stochflow.planning import SNAKEFILE
@@ -38,13 +38,15 @@ def run(file: Path, flags: list[str]) -> None:
     if "--unlock" in flags and slurm.is_present():  # the user says that their Snakemake is gone
         with suppress(InputError):
             slurm.cancel_jobs(config.studies)
+    if not (wants_detail := any(WANTS_DETAIL.fullmatch(flag) for flag in flags)):
+        warm.start()  # it loads the libraries while Snakemake loads itself
     from snakemake.cli import main as snakemake  # slow to import, and bad configs never need it
 
     defaults, flags = [*DEFAULTS], _with_profile(flags)
     if not any(SETS_CORES.fullmatch(flag) for flag in flags):
         defaults = ["--cores", "all", *defaults]
     # Quiet rules would also hide why a scheduler refused a job.
-    if not any(WANTS_DETAIL.fullmatch(flag) for flag in flags):
+    if not wants_detail:
         defaults = ["--quiet", "rules", "host", *defaults]
     files = ["--snakefile", str(SNAKEFILE), "--configfile", str(file.resolve())]
     snakemake([*files, *defaults, *flags])

@@ -19,22 +19,10 @@ from typing import Any, Self
 
 from stochflow import warm
 from stochflow.config import Config
-from stochflow.runtime.signs import RANKS_VARIABLE, STUDY_VARIABLE
+from stochflow.runtime.signs import RANKS_VARIABLE, STUDY_VARIABLE, VARIABLES
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(r"^\s*from stochflow([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-VARIABLES = {
-    # Ranks get a core each, and sums must not depend on how a library splits them among threads.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    # glibc would hand freed arrays back to the system, and ranks lose a quarter to page faults.
-    "MALLOC_MMAP_MAX_": "0",
-    "MALLOC_TRIM_THRESHOLD_": "1073741824",
-    # Arrow's own allocator reserves 1 GB of addresses, which counts against `ulimit -v`.
-    "ARROW_DEFAULT_MEMORY_POOL": "system",
-}
 
 
 def workflow_root() -> Path:

@@ -1,6 +1,7 @@
 """A step that is forked from the server must behave as one that starts afresh."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,7 @@ from stochflow.warm.client import ADDRESS_VARIABLE
 OWNER = f"""
 import os, sys
 from stochflow import warm
-warm.start({{}})
+warm.start()
 print(os.environ["{ADDRESS_VARIABLE}"], flush=True)
 sys.stdin.read()
 """
@@ -59,6 +60,28 @@ def test_a_killed_client_takes_its_worker_along_from_within_compiled_code(owner,
     assert client.stdout.readline() == "started\n"
     client.kill()
     assert client.communicate(timeout=10) == ("", "")  # the worker holds these pipes too
+
+
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+def test_a_signal_to_the_client_ends_the_workers_programs(owner, start, sent):
+    client = start("import subprocess; subprocess.run(['sh', '-c', 'echo started; sleep 60'])")
+    assert client.stdout.readline() == "started\n"
+    client.send_signal(sent)
+    _, log = client.communicate(timeout=10)  # the program holds these pipes too
+    assert ("KeyboardInterrupt" in log) == (sent == signal.SIGINT)
+
+
+def test_a_crash_is_seen_although_the_workers_fork_lives_on(owner, start):
+    client = start("import time\nif not os.fork(): time.sleep(60)\nos._exit(1)")
+    client.communicate(timeout=10)
+    assert client.returncode == 1
+
+
+def test_a_steps_own_files_and_exit_handlers_end_as_usual(owner, start, tmp_path):
+    code = "import atexit, types\nmodel = sys.modules['model'] = types.ModuleType('model')\n"
+    code += "model.log = open(sys.argv[1], 'w'); atexit.register(model.log.write, 'unflushed')"
+    assert start(code, tmp_path / "log").wait(60) == 0
+    assert (tmp_path / "log").read_text() == "unflushed"
 
 
 def test_workers_find_the_libraries_loaded_and_share_no_random_state(owner, start):

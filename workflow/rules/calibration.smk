@@ -111,7 +111,7 @@ rule draw_calibration:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("calibration/draw_calibration.py", "truth", "level"),
     shell:

@@ -194,7 +194,7 @@ rule draw_deconvolution:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step(
             "deconvolution/draw_deconvolution.py",

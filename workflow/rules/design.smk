@@ -61,7 +61,7 @@ rule draw_design:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("design/draw_design.py", "level"),
     shell:

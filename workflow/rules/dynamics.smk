@@ -83,7 +83,7 @@ rule draw_dynamics:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("dynamics/draw_dynamics.py", "level", "units"),
     shell:

@@ -22,7 +22,7 @@ def begin():
         except InputError as error:
             stop(error)
     if IS_WARM:
-        warm.start(planning.VARIABLES)
+        warm.start()
     logger.addFilter(is_not_explained)
     if Quietness.RULES in (workflow.output_settings.quiet or ()):
         logger.addFilter(is_no_chatter)

@@ -303,7 +303,7 @@ rule draw_field:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("field/draw_field.py", "data"),
     shell:

@@ -276,7 +276,7 @@ rule draw_homogenization:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("homogenization/draw_homogenization.py", "inclusions", "units", "level", "plane"),
     shell:

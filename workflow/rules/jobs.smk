@@ -107,10 +107,11 @@ def threads_for(cost):
     return count
 
 
-def drawing_ranks():
+def drawing_ranks(wildcards):
     """Figures are shared among the cores that other studies leave free."""
     cores = 1 if is_on_cluster() else workflow.resource_settings.cores or 1
-    return max(min(cores // len(STUDIES), MOST_DRAWING_RANKS), 1)
+    most = min(settings(wildcards).resources.ranks or cores, MOST_DRAWING_RANKS)
+    return max(min(cores // len(STUDIES), most), 1)
 
 
 def resources_for(cost):

@@ -101,7 +101,7 @@ rule draw_propagation:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("propagation/draw_propagation.py", "level"),
     shell:

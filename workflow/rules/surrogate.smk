@@ -196,7 +196,7 @@ rule draw_surrogate:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: drawing_ranks()
+    threads: drawing_ranks
     params:
         **step("surrogate/draw_surrogate.py", grid_keys.Domain, "choice"),
     shell:

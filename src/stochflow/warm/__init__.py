@@ -11,16 +11,18 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+from stochflow.runtime.signs import VARIABLES
 from stochflow.warm import client
 
 CLIENT = [sys.executable, "-IS", client.__file__]
 
 
-def start(variables: Mapping[str, str]) -> None:
+@cache
+def start() -> None:
     """A server for this process' jobs, which ends with it. Without one, they start afresh."""
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         folder = tempfile.mkdtemp(prefix="stochflow-")  # which no other user may enter
@@ -33,7 +35,7 @@ def start(variables: Mapping[str, str]) -> None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],
-            env=os.environ | variables,
+            env=os.environ | VARIABLES,
         )
         atexit.register(server.communicate)
         os.environ[client.ADDRESS_VARIABLE] = address

@@ -8,6 +8,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 
 ADDRESS_VARIABLE = "STOCHFLOW_SERVER"
 
@@ -28,8 +29,20 @@ def main(arguments: list[str]) -> int:
     socket.send_fds(server, [b"."], [lifeline, *inherited])
     server.sendall(marshal.dumps((arguments, inherited, dict(os.environ))))
     server.shutdown(socket.SHUT_WR)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the worker gets it too, and must tidy up
-    return 0 if server.makefile("rb").read() else 1
+    replies = server.makefile("rb")
+    if not (worker := int(replies.readline() or 0)):
+        return 1
+
+    def pass_on(number: int, _: object = None) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(worker, number)
+
+    for number in signal.SIGINT, signal.SIGTSTP, signal.SIGCONT:  # from the terminal
+        signal.signal(number, pass_on)
+    if replies.read():
+        return 0
+    pass_on(signal.SIGKILL)  # to the programs that a failed worker left
+    return 1
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Import the libraries while no job waits, and fork a worker for each that comes."""
 
+import atexit
 import fcntl
 import gc
 import marshal
@@ -54,8 +55,8 @@ def next_job(listener: socket.socket) -> socket.socket:
         job.close()
 
 
-def take_over(job: socket.socket) -> int:
-    """Take the client's arguments, environment and files, and its fate. Gives the way back."""
+def take_over(job: socket.socket) -> tuple[int, int]:
+    """Take the client's arguments, environment and files. Gives the way back, and its lifeline."""
     _, received, _, _ = socket.recv_fds(job, 1, MOST_DESCRIPTORS)
     with job.makefile("rb") as request:
         sys.argv, numbers, variables = marshal.load(request)
@@ -69,17 +70,39 @@ def take_over(job: socket.socket) -> int:
     for descriptor, number in zip(files, numbers, strict=True):
         os.dup2(descriptor, number)
         os.close(descriptor)
-    # The kernel then ends this process once the client is gone, even within compiled code.
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
-    with suppress(BlockingIOError):
-        os.read(lifeline, 1)
-        os._exit(1)  # it was gone already
-    return int(reply)
+    return reply, lifeline
+
+
+def tie_to_client(reply: int, lifeline: int) -> None:
+    """Once the client is gone, the kernel kills this process and the programs that it started."""
+    os.setpgid(0, 0)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    if select.select([lifeline], [], [], 0)[0]:  # it was gone already
+        os._exit(1)
+    os.write(reply, b"%d\n" % os.getpid())
+    # The client waits for `reply` to close, so a model's own forks must not hold it open.
+    os.register_at_fork(after_in_child=lambda: os.dup2(lifeline, reply, inheritable=False))
+
+
+def spare_libraries_at_exit() -> None:
+    """Python takes apart every module that it still lists, which would take longer than a short
+    step. A frozen cycle is never collected, so these stay whole. The step's own end as usual."""
+    spared: dict[str, object] = {
+        name: module
+        for name, module in sys.modules.items()
+        if name.partition(".")[0] not in {*sys.stdlib_module_names, "__main__"}
+    }
+    atexit.register(lambda: [sys.modules.pop(name, None) for name in spared])
+    spared[""] = spared
+    gc.freeze()
 
 
 def main() -> None:
-    reply = take_over(next_job(socket.socket(fileno=int(sys.argv[1]))))
+    reply, lifeline = take_over(next_job(socket.socket(fileno=int(sys.argv[1]))))
+    tie_to_client(reply, lifeline)
+    spare_libraries_at_exit()
     if random := sys.modules.get("numpy.random"):
         random.seed()  # a user's unseeded model must not repeat itself on every rank
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
