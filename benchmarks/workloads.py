@@ -168,6 +168,7 @@ def calibration(readings, in_python=False):
 def design(sensors, candidates, in_python=False):
     t = np.linspace(0, 3, candidates)
     if in_python:
+        from stochflow.design.methods.emulator import emulate
         from stochflow.design.methods.noise import Noise
         from stochflow.design.methods.priors import Given
         from stochflow.design.methods.problem import Problem
@@ -180,6 +181,8 @@ def design(sensors, candidates, in_python=False):
             prior=Given(Independent.of(PRIORS)),
             noise=Noise(np.full(candidates, 0.1)),
         )
+        found = emulate(problem.model, problem.prior, rng, 10_000, problem.noise.std)
+        problem = replace(problem, model=found.emulator or problem.model)
         return rank_globally(problem, Goal(sensors=sensors), rng, draws=2000)
     write("places.csv", t=t)
     keys = {"model": "models.py:ring", "prediction": "models.py:late", "parameters": PRIORS}

@@ -132,7 +132,7 @@ def _conflicts(config: Config, name: str, names: list[str]) -> Iterator[str]:
         yield f" would share the folder of '{first}' on a disk that ignores letter case; rename it"
     if config.papers and _as_on_disk(name) in PAPERS_OUTPUTS:
         yield ": `papers` writes its own results under that name; rename the study"
-    for path in study.user_files:
+    for path in study.all_user_files:
         is_within = path.resolve().is_relative_to(folder)
         if is_within and OUTPUTS.fullmatch(path.resolve().relative_to(folder).parts[0]):
             yield f" may overwrite its input {path}; move the file"

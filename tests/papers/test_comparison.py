@@ -37,6 +37,13 @@ def test_a_reason_explains_a_difference_but_not_a_missing_value():
     assert [verdict(keys, ours) for ours in (1, 2, None)] == ["agrees", "differs", "unexplained"]
 
 
+def test_a_reason_covers_only_the_values_that_it_names():
+    entry = {"values": {"v": 1, "w": 1}, "differs": "why", "only": ["w"], "is_open": True}
+    exhibit = Exhibit(shows="", made_by="a.b", studies=["s"], published=[entry])
+    rows = compare("x", exhibit, {"stands_in": False, "values": {"v": 2, "w": 2}})
+    assert [row.verdict for row in rows] == ["unexplained", "differs, cause narrowed down"]
+
+
 def test_a_stand_in_is_compared_only_in_kind():
     assert verdict("{values: {v: 1}}", 1, stands_in=True) == "cannot be compared"
     assert verdict("{values: {v: 1}, in_kind: true}", 2, stands_in=True) == "unexplained"

@@ -106,3 +106,19 @@ def test_another_level_runs_no_model(again, finished):
     changed = {name for name, stamp in again.stamps().items() if stamp != before[name]}
     assert changed == {"parameters.parquet", "predictions.parquet"}
     assert (again.table("parameters")["lower"] > finished.table("parameters")["lower"]).all()
+
+
+def test_fresh_cases_are_predicted_whatever_their_specimens(project, rng):
+    """The line is found to a thousandth, so cases that lie 0.5 above it have an MSEP of 0.25."""
+    t = np.tile(np.arange(10.0), 2)
+    table = pd.DataFrame({"id": np.repeat(["A", "B"], 10), "t": t, "y": rng.normal(2 * t, 1e-3)})
+    table.to_csv(project.folder / "data.csv", index=False)
+    table.assign(y=2 * t + 0.5).to_csv(project.folder / "fresh.csv", index=False)
+    (project.folder / "line.py").write_text("def line(a, t):\n    return a * t\n")
+    keys = {"model": "line.py:line", "parameters": {"a": {"uniform": [0, 5]}}, "observed": "y"}
+    keys |= {"specimen": "id", "along": "t", "correlation": "exponential", "draws": 500}
+    project.configure(kind="calibration", data="data.csv", test="fresh.csv", **keys)
+    project.run()
+    summary = project.summary()
+    assert summary["validation"][1]["msep"] == pytest.approx(0.25, abs=0.005)
+    assert "fresh.csv" in summary["inputs"]

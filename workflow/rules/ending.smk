@@ -38,7 +38,7 @@ def finish():
         for table in unwanted_tables(name):
             remove(Path(table))
     if CONFIG.papers:
-        announce_comparison()
+        finish_papers()
     else:
         for name in STUDIES:
             announce(CONFIG.results_dir / name / "report.html")

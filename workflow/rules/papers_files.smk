@@ -26,8 +26,17 @@ def catalogues(wildcards):
     return [fingerprint(catalogue.catalogue_file(work)) for work in catalogue.works()]
 
 
-def announce_comparison():
+def finish_papers():
+    """Remove what would pass for current: other configs' exhibits, and an outdated comparison."""
+    for path in [*Path(EXHIBITS).glob("[!.]*.*"), *Path(EXHIBITS).glob(".values/*")]:
+        if path.stem in catalogue.recipes().keys() - RECIPES.keys():
+            remove(path)
     counts, page = Path(EXHIBITS, ".verdicts.json"), Path(RESULTS, "comparison.html")
-    if counts.is_file() and page.is_file():
+    written = [path.stat().st_mtime for path in Path(EXHIBITS).glob(".values/*")]
+    if counts.is_file() and page.is_file() and page.stat().st_mtime >= max(written, default=0):
         verdicts = json.loads(counts.read_text("utf-8"))
-        print(f"Comparison: {page} ({', '.join(f'{word}: {n}' for word, n in verdicts.items())})")
+        print(f"Comparison: {page} ({'; '.join(f'{word}: {n}' for word, n in verdicts.items())})")
+    else:
+        for path in counts, page, page.with_suffix(".parquet"):
+            remove(path)
+        print(f"Figures and tables: {EXHIBITS}")

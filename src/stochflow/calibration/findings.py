@@ -105,7 +105,8 @@ def gather(tables: Mapping[str, Path]) -> Findings:
         "validation": [finite_or_none(row) for row in read_rows(tables["validation"])]
         if "validation" in tables
         else [],
-        "inputs": notes["inputs"],
+        "inputs": notes["inputs"]
+        | (read_notes(tables["validation"])["inputs"] if "validation" in tables else {}),
     }
 
 

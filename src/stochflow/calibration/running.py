@@ -106,7 +106,9 @@ class Calibration:
     def fresh_cases(self) -> "Calibration":
         """The study on its `test` table, as one fit whose unknowns stand for those of any."""
         test = self.step.settings["test"]
-        return Calibration(self.step, data=test, specimen=None, separate=None, holdout=0)
+        return Calibration(
+            self.step, data=test, specimen=None, separate=None, holdout=0, along=None
+        )
 
     def sampler(self, method: str) -> Sampler:
         named: dict[str, Sampler] = {"glue": self.glue, "adaptive": adaptive}

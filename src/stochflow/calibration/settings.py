@@ -257,3 +257,7 @@ class CalibrationStudy(Validation, Fitting, Study):
     @property
     def user_files(self) -> list[Path]:
         return [self.data, *self.model_files]
+
+    @property
+    def all_user_files(self) -> list[Path]:
+        return [*self.user_files, *filter(None, [self.test])]

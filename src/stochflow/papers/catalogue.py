@@ -38,6 +38,10 @@ class Published(Settings):
     """Where the rule comes from."""
     differs: str = ""
     """The reason for a difference, shown only if there is one."""
+    only: list[str] | None = None
+    """The values that the reason is for, if not for all."""
+    is_open: bool = False
+    """Whether the cause is only narrowed down."""
     incomparable: str = ""
     in_kind: bool = False
     """Whether the values say something of the method, and so hold for a stand-in too."""
@@ -49,6 +53,8 @@ class Published(Settings):
         )
         if rules > 1 or (rules and not self.basis):
             raise ValueError("give at most one rule, and its `basis`")
+        if not set(self.only or []) <= set(self.values):
+            raise ValueError("`only` names a value that is not there")
         return self
 
 

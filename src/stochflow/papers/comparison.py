@@ -14,10 +14,11 @@ from stochflow.runtime import tables
 from stochflow.runtime.files import write_text
 from stochflow.runtime.page import render
 
-VERDICTS = UNEXPLAINED, DIFFERS, AGREES, INCOMPARABLE = (
-    "unexplained",
-    "differs",
+VERDICTS = AGREES, DIFFERS, NARROWED, UNEXPLAINED, INCOMPARABLE = (
     "agrees",
+    "differs",
+    "differs, cause narrowed down",
+    "unexplained",
     "cannot be compared",
 )
 
@@ -76,8 +77,10 @@ def compare(name: str, exhibit: Exhibit, made: Mapping[str, Any] | None) -> Iter
                 verdict, why = UNEXPLAINED, "We have no value."
             elif low <= ours <= high:
                 verdict, why = AGREES, group.basis
+            elif group.differs and quantity in (group.only or group.values):
+                verdict, why = NARROWED if group.is_open else DIFFERS, group.differs
             else:
-                verdict, why = DIFFERS if group.differs else UNEXPLAINED, group.differs
+                verdict, why = UNEXPLAINED, ""
             judged = None if verdict == INCOMPARABLE else rule
             yield Row(name, verdict, why, quantity, f"{printed:g}", ours, judged)
 

@@ -199,3 +199,12 @@ class Study(Draws, Level):
     @property
     def needs(self) -> list[Need]:
         return []
+
+    @property
+    def user_files(self) -> list[Path]:
+        """Those that its model is made from."""
+        return []
+
+    @property
+    def all_user_files(self) -> list[Path]:
+        return self.user_files

@@ -154,7 +154,7 @@ class SurrogateStudy(Fitting, Evaluating, Returning, Domain, Running, Study):
         None, description="`FILE.py:NAME` or `{command: …}`. Without one, the grid is written."
     )
     predict: InputFile | None = Field(None, description="A table of points to evaluate.")
-    convergence: OneOrMore[Count] | None = Field(
+    convergence: Annotated[OneOrMore[Count], Field(max_length=50)] | None = Field(
         None, description="Other numbers of nodes per variable, each run and fitted for comparison."
     )
 

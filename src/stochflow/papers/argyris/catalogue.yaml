@@ -1,4 +1,4 @@
-title: Argyris et al., design for predictions
+title: "Argyris et al.: design for predictions"
 about: >-
   Only the formulation of this chapter is available, without its linear example. So nothing published can be compared.
   A linear model of our own, a cantilever under three uncertain loads, checks both approaches against a closed form.

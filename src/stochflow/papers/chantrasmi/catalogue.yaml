@@ -1,4 +1,4 @@
-title: Chantrasmi and Iaccarino, the Padé-Legendre method
+title: "Chantrasmi and Iaccarino: the Padé-Legendre method"
 about: >-
   All studies follow the paper's rule (`choice: paper`, `norms: exact`), which is not our default, and N counts the nodes.
   The available text lacks the paper's equations and pictures, so the method is rebuilt from its prose, and values are
@@ -23,6 +23,7 @@ exhibits:
     studies: [pade_sign_even, pade_sign_odd, pade_sign_2, pade_sign]
     published:
       - values: {members shown that have a pole: 0}
+        is_open: true
         differs: >-
           The paper's members have no visible undershoot. Our most accurate one has L = 5, and for odd data an odd L puts
           a pole at the jump, between two nodes, where e_L2 does not see it. The next member overshoots by 0.01.
@@ -33,12 +34,14 @@ exhibits:
     studies: [pade_wave_20]
     published:
       - values: {members of the front: 5, L of the first member: 0}
+        is_open: true
         differs: >-
           Two of our ratios, each with a pole, and the polynomial of degree 18 fit the nodes better than collocation.
           Five smooth members of low degree that miss the wave follow it. Which orders the paper searched is not stated.
       - values: {collocation's e_SI over the first pole-free ratio's: 10}
         ours: at least
         basis: &tenfold The text gives the second member a smoothness indicator over ten times lower than collocation's.
+        is_open: true
         differs: >-
           On 20 nodes none of our candidates up to L = 10 has both measures under 0.3. On 21, which N = 20 means in the
           paper's section 1.2 but not in its Table 1, a pole-free ratio has an e_SI 16 times lower than collocation's.
@@ -54,6 +57,7 @@ exhibits:
     studies: [pade_wave_40]
     published:
       - values: {members of the front: 6, L of the first member: 0}
+        is_open: true
         differs: >-
           The paper's first member is collocation, so all its ratios have an e_L2 above 0.00259. Ten of our members fit the
           nodes better than collocation and take it off the front, and the best has a pole. Table 1 shows the same gap
@@ -92,6 +96,7 @@ exhibits:
         basis: &grid >-
           The paper's fine grid is not stated, and between 200 Gauss-Lobatto points and ours the values above 0.01 move by
           up to 0.7%.
+        only: ["DR, δ = 0.3, N = 20", "DR, δ = 0.3, N = 24", "DR, δ = 0.4, N = 16"]
         differs: >-
           Here ripples and the miss at the two ends nearly cancel, so the fine grid decides. Over grids of 50 to 2,000 points,
           δ = 0.3 gives 0.00090 to 0.00109 at N = 20 and 0.000005 to 0.000161 at N = 24, and δ = 0.4 gives 0.00059 to
@@ -132,6 +137,8 @@ exhibits:
           "DR, δ = 0.4, N = 18": 2.535e-4
       - percent: 1
         basis: *grid
+        is_open: true
+        only: ["DR, δ = 0.3, N = 28", "DR, δ = 0.3, N = 30", "DR, δ = 0.4, N = 26", "DR, δ = 0.4, N = 28", "DR, δ = 0.4, N = 30"]
         differs: >-
           The difference is at most 1.1 × 10⁻⁶, and is the same on every fine grid tried. That is the size of rounding
           in single precision, but the paper's arithmetic is not known.
@@ -173,7 +180,8 @@ exhibits:
           "L, δ = 0.4, N = 8": 2
           "L, δ = 0.4, N = 10": 4
           "L, δ = 0.4, N = 12": 4
-      - differs: >-
+      - is_open: true
+        differs: >-
           Our ratios reach an e_L2 of 10⁻⁸ or less here, and so stay ahead of collocation; near 10⁻¹⁵, rounding picks among
           them. In all 42 rows, the paper has L = 0 exactly where its DR is under 0.007. That suggests a threshold at which
           its search accepts collocation, which the available text does not state.
@@ -241,6 +249,7 @@ exhibits:
     published:
       - values: {"peaks, N = 11": 1, "peaks, N = 21": 1, "peaks, N = 31": 1}
         in_kind: true
+        only: ["peaks, N = 31"]
         differs: >-
           The paper's rule takes an approximant with a pole beside the jump. Near it the surrogate passes through the
           readings again, which adds a narrow peak. Our default choice has no pole and one peak.

@@ -56,12 +56,12 @@ exhibits:
     published:
       - {values: {"at once: λ1": -74.9164, "sequential: λ1": -85.4308}, within: 57, basis: *seeds}
       - {values: {"at once: λ4": 107.1809, "sequential: λ4": 107.7935}, within: 73, basis: *seeds}
-      - {values: {"at once: λ22": -41.7542}, within: 64, basis: *seeds}
+      - values: {"at once: λ22": -41.7542, "at once: ξ": 29.1208, "sequential: ξ": 41.0928}
+        incomparable: Between seeds these vary by about their own size.
       - values: {"sequential: λ22": 0}
         incomparable: >-
           The thesis' two fits stop at different points of a problem with one minimum, this
           multiplier at exactly zero. Ours both reach the minimum.
-      - {values: {"at once: ξ": 29.1208, "sequential: ξ": 41.0928}, within: 38, basis: *seeds}
       - values: {"at once: entropy": -1.9721, "sequential: entropy": -1.9725}
         within: 0.58
         basis: *seeds
@@ -97,8 +97,7 @@ exhibits:
       - values:
           "first chains: smallest acceptance (%)": 15.9468
           "all chains: smallest acceptance (%)": 1.6611
-        within: 14
-        basis: *first
+        incomparable: Between seeds the smallest varies by about its own size.
       - {values: {"first chains: moment difference (%)": 0.9098}, factor: 3.8, basis: *first}
   das_figure_2_4:
     shows: The elements of the Fisher information matrix that the matched moments already fix.
@@ -111,6 +110,7 @@ exhibits:
       - values: {95% bound on the first point's coefficients: 3.4887}
         factor: 2
         basis: Ours is an upper bound, and among ten coefficients at most about twice too large.
+        is_open: true
         differs: >-
           The thesis gives this for an imagined 10¹⁰ realizations, and so do we. But with a standard
           deviation near 50, the mean's standard error is then 0.0005, as our value reflects. For

@@ -1,4 +1,4 @@
-title: "Das 2008, chapter 4: coupled parametric and nonparametric parts"
+title: "Das (2008), chapter 4: coupled parametric and nonparametric parts"
 about: >-
   Three beams with random properties are joined by six rods. In case 1 the rods have random mass and
   stiffness matrices, and in case 2 random FRFs. Each case has 575 draws. Our copy of the thesis
@@ -6,11 +6,12 @@ about: >-
   compared. We apply a unit force or moment at each of its four places on the beams.
 exhibits:
   das_figure_4_1:
-    shows: The frame in outline, with its joints, our loads, and the output W31.
+    shows: The frame in outline, with its joints, our loads, and the output W31. Each of our resonances is the natural frequency nearest to the thesis'.
     made_by: frame.outline
     studies: [das_frame_case_1]
     published:
       - values: {Resonance 1 (Hz): 42, Resonance 2 (Hz): 113, Resonance 3 (Hz): 208}
+        only: [Resonance 3 (Hz)]
         differs: >-
           The thesis names lines of its 1 Hz grid that are near resonances. With its ten modes a
           beam, the third is at 208.99 Hz. A one-piece model with every mode gives 208.09 Hz. Whether
@@ -41,6 +42,7 @@ exhibits:
       - values: {Width of the band outside the draws (Hz): 25}
         factor: 2
         basis: The thesis gives the band in round numbers, 50 to 75 Hz.
+        is_open: true
         differs: >-
           The thesis' mean system leaves the envelope from 50 to 75 Hz, at an antiresonance, and
           those depend on the loads. The cause is only narrowed down. In case 1, none of 128

@@ -1,4 +1,4 @@
-title: "Das 2008, chapter 5: a random stiffness between bounds"
+title: "Das (2008), chapter 5: a random stiffness between bounds"
 about: >-
   A matrix holds 3% of stiff inclusions. One study goes from 100 simulated specimens to a
   Kummer-beta law and a cantilever. Another starts from the thesis' own law (5.52), the set-up of its
@@ -14,9 +14,12 @@ exhibits:
     made_by: moments.wishart
     studies: [das_wishart]
     published:
-      - values: {Error by Algorithm 5.3.3 (%): 0.0163, Error by wishrnd (%): 1.3054}
+      - values:
+          "Error, against that of Algorithm 5.3.3 (%)": 0.0163
+          "The same, against that of MATLAB's sampler (%)": 1.3054
         factor: 6
         basis: Two such errors are within that factor 19 times in 20, in 20,000 trials.
+        only: ["Error, against that of Algorithm 5.3.3 (%)"]
         differs: >-
           Independent draws from this law have a mean error of 1.88%, whatever the algorithm. The
           least in 20,000 trials with SciPy's sampler is 0.044%. So the published one is a fluke or a
@@ -68,9 +71,7 @@ exhibits:
           The thesis does not state its mesh, and the value depends on it. With 10, 20 and 32 pixels
           along a side, the means of six specimens are 7.59, 7.62 and 7.63.
       - values: {Poisson's ratio: "0.3270"}
-        within: 0.0002
-        basis: *three_errors
-        differs: The thesis does not state its mesh. Ours runs from 0.323 to 0.327 as it is refined.
+        incomparable: The thesis does not state its mesh. Ours runs from 0.323 to 0.327 as it is refined.
   das_table_equation_5_52:
     shows: >-
       The Kummer-beta law fitted to our specimens, and how far its 100,000 draws miss their moments.

@@ -52,7 +52,8 @@ def wishart(study: Stored) -> Made:
     mean, exact = samples.mean(axis=0), given["a"] * np.linalg.inv(given["tilt"])
     error = squared_error(mean, exact)
     rows = _table(sample_mean=_entries(mean), exact_mean=_entries(exact))
-    return Made(rows, {"Error by Algorithm 5.3.3 (%)": error, "Error by wishrnd (%)": error})
+    beside = "Error, against that of Algorithm 5.3.3", "The same, against that of MATLAB's sampler"
+    return Made(rows, {f"{name} (%)": error for name in beside})
 
 
 def bounds(study: Stored) -> Made:

@@ -1,4 +1,4 @@
-title: Sirlanci, chapter 7
+title: "Sirlanci (2018), chapter 7: deconvolution of alcohol readings"
 about: >-
   A population of skin parameters is fitted to mean outputs, and breath alcohol (BrAC) is
   estimated from skin readings (TAC), by `method: pooled`. Section 7.2 simulates its data, and so
@@ -316,6 +316,7 @@ exhibits:
           "normal μ, n = 64": "4.00"
         within: 0.07
         basis: Two standard errors of the difference between two samples of 100 draws.
+        only: ["normal μ, n = 4"]
         differs: >-
           Four splines and four cells leave the normal law undetermined. Our fit moves on to a
           nearly flat density on a wide box, with a misfit of 0.07%. Held to the thesis' box, it
@@ -361,6 +362,7 @@ exhibits:
           "μ₁, n = 16": "11.67"
         within: 0.85
         basis: Two standard errors of the difference between two samples of 100 draws.
+        only: ["μ₁, n = 4"]
         differs: >-
           Our fit widens and shifts the law of q₁ to offset the error of four splines. SciPy's
           SLSQP, started at the true values, keeps μ₁ = 12.0, and misfits by 0.03% in place of
