@@ -17,7 +17,7 @@ from stochflow.runtime.reading.names import find_name
 from stochflow.runtime.reading.settings import TableFormat
 
 DECLARED_END = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
-FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
+FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>(?!</c>)')
 TOO_WIDE = (
     f"a sheet spans more than the limit of {limits.MOST_SHEET_CELLS:,} cells; clear stray cells "
     "far from the table, or save it as CSV"
