@@ -1,17 +1,26 @@
-"""Run the named groups, or the quick ones, and fail if a target is missed."""
+"""Run the named groups, or the usual ones, and fail if a target is missed."""
 
 import sys
 from importlib import import_module
 
-QUICK = ["peers", "pipeline"]
-LONG = ["stiffness", "signals", "episodes", "scaling", "coverage", "records"]
-LONG += ["dynamics", "propagation", "surrogates", "calibration", "design", "reading", "ranks"]
+USUAL = ["peers", "pipeline"]
+OTHERS = [
+    "interfaces",
+    "papers",
+    "stiffness",
+    "signals",
+    "episodes",
+    "scaling",
+    "coverage",
+    "records",
+]
+OTHERS += ["dynamics", "propagation", "surrogates", "calibration", "design", "reading", "ranks"]
 
 if __name__ == "__main__":
-    groups = QUICK + LONG if sys.argv[1:] == ["all"] else sys.argv[1:] or QUICK
-    if unknown := set(groups) - {*QUICK, *LONG}:
+    groups = USUAL + OTHERS if sys.argv[1:] == ["all"] else sys.argv[1:] or USUAL
+    if unknown := set(groups) - {*USUAL, *OTHERS}:
         sys.exit(
-            f"There is no group {unknown.pop()}; choose from {', '.join(QUICK + LONG)} or all."
+            f"There is no group {unknown.pop()}; choose from {', '.join(USUAL + OTHERS)} or all."
         )
     missed = 0
     for group in groups:

@@ -157,7 +157,6 @@ def inversions() -> Iterator[Result]:
 
 
 def results() -> Iterator[Result]:
-    yield from speed()
     yield two_modes()
     yield ranks()
     yield from prediction_errors()
