@@ -42,15 +42,17 @@ class Wishart:
         size = len(self.mean)
         root = np.linalg.cholesky(self.mean / (2 * self.shape))
         rng = np.random.Generator(np.random.SFC64(rng.integers(2**63, size=4)))  # the fastest
+        # A χ² draw is twice a gamma draw.
+        corners = [root[k:, k:] * np.r_[2**0.5, np.ones(size - k - 1)] for k in range(size)]
         draws = np.empty((size, size, count))
         passes = max(ceil(count * size**2 / VALUES_IN_CACHE), 1)
         width = max(ceil(count / passes), 1)  # even, as the last pass draws a whole width too
         column, factor = np.empty((size, width)), np.empty((size, size, width))
         for start in range(0, count, width):
             for k in range(size):
-                np.sqrt(rng.chisquare(2 * self.shape - k, width), out=column[k])
+                np.sqrt(rng.standard_gamma(self.shape - k / 2, out=column[k]), out=column[k])
                 rng.standard_normal(out=column[k + 1 :])
-                np.matmul(root[k:, k:], column[k:], out=factor[k:, k])
+                np.matmul(corners[k], column[k:], out=factor[k:, k])
             gram(factor[..., : count - start], draws[..., start : start + width])
         return draws.transpose(2, 0, 1)
 
