@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.measure import Result, race
+from benchmarks.quadrature import expected_variance
 from stochflow.design.methods.local import Local, sensitivities
 from stochflow.design.methods.measures import Measure
 from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import Given
 from stochflow.design.methods.problem import Problem
-from stochflow.design.methods.quadrature import expected_variance
 from stochflow.design.methods.ranking import Goal, rank_globally, rank_locally
 from stochflow.design.methods.search import greedy, search
 from stochflow.numerics.arrays import tensor_grid

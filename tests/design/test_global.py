@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy import special
 
+from benchmarks.quadrature import expected_variance
 from stochflow.design.methods.emulator import emulate
 from stochflow.design.methods.local import sensitivities
 from stochflow.design.methods.measures import Measure
 from stochflow.design.methods.noise import Noise
 from stochflow.design.methods.priors import Given, Sampled, draw
 from stochflow.design.methods.problem import Problem
-from stochflow.design.methods.quadrature import expected_variance
 from stochflow.design.methods.ranking import Goal, rank_globally, rank_locally
 from stochflow.errors import InputError
 from stochflow.numerics.arrays import tensor_grid

@@ -14,7 +14,8 @@ exhibits:
     made_by: fronts.candidates
     studies: [pade_sign, pade_sign_2, pade_sign_even, pade_sign_odd]
     published:
-      - values: {members of the front: 3, that coincide: 2}
+      - values: {distinct members of the front: 2}
+        basis: The paper has three members, of which two coincide.
   chantrasmi_figure_3:
     shows: >-
       Approximants of sign(x): the most accurate with (a) L = 2 and (b) L = 3, in place of the paper's S1 and S2, whose

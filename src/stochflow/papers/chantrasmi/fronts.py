@@ -44,9 +44,9 @@ def candidates(first: Stored, *others: Stored) -> Made:
         offset = 12, -28 if row["e_SI"] > 1 else 28
         _name(axes[1], (row["e_L2"], row["e_SI"]), _orders(row), offset)
     legend_above(figure, *axes)
-    places = np.log([x[members], y[members]]).T
-    alike = (np.abs(places[:, None] - places).max(axis=2) < 0.01).sum(axis=1)
-    return Made(figure, {"members of the front": len(members), "that coincide": alike.max()})
+    # Whether both of two coinciding approximants stay on the front is a matter of rounding.
+    steps = np.abs(np.diff(np.log([x[members], y[members]]))).max(axis=0)
+    return Made(figure, {"distinct members of the front": 1 + np.sum(steps > 0.01)})
 
 
 def front(study: Stored) -> Made:
