@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -91,9 +93,14 @@ def test_workers_find_the_libraries_loaded_and_share_no_random_state(owner, star
     assert next(loaded) != next(loaded)
 
 
-def test_the_server_leaves_nothing_and_a_step_starts_without_it(owner, start):
+@pytest.mark.parametrize("end", ["communicate", "kill"])
+def test_the_server_leaves_nothing_and_a_step_starts_without_it(owner, start, end):
     (server,) = owner.children()
-    owner.communicate("\n")
-    assert not server.is_running()
+    getattr(owner, end)()
+    with suppress(psutil.NoSuchProcess):
+        deadline = time.monotonic() + 30
+        while server.status() != "zombie":
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
     assert not Path(os.environ[ADDRESS_VARIABLE]).parent.exists()
     assert start("print(os.getppid())").communicate()[0] == f"{os.getpid()}\n"

@@ -26,7 +26,7 @@ def start() -> None:
     """A server for this process' jobs, which ends with it. Without one, they start afresh."""
     with suppress(OSError), socket.socket(socket.AF_UNIX) as listener:
         folder = tempfile.mkdtemp(prefix="stochflow-")  # which no other user may enter
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)  # if the server has not
         listener.bind(address := str(Path(folder, "steps")))
         listener.listen()
         server = subprocess.Popen(

@@ -7,11 +7,13 @@ import marshal
 import os
 import runpy
 import select
+import shutil
 import signal
 import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 # In the order of need. None of ours is among them: those read the job's environment.
 LIBRARIES = [
@@ -42,6 +44,7 @@ def next_job(listener: socket.socket) -> socket.socket:
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
         if sys.stdin in ready:
+            shutil.rmtree(Path(listener.getsockname()).parent, ignore_errors=True)
             os._exit(0)
         if not ready:
             import_module(unloaded.pop())
