@@ -86,6 +86,15 @@ def test_a_steps_own_files_and_exit_handlers_end_as_usual(owner, start, tmp_path
     assert (tmp_path / "log").read_text() == "unflushed"
 
 
+def test_a_step_starts_afresh_if_the_server_dies_before_it_forks(owner, start):
+    (server,) = owner.children()
+    server.suspend()
+    client = start("print(os.getppid())")
+    time.sleep(0.3)  # for the client to connect; if it has not, it starts afresh all the same
+    server.kill()
+    assert client.communicate(timeout=30)[0] == f"{os.getpid()}\n"
+
+
 def test_workers_find_the_libraries_loaded_and_share_no_random_state(owner, start):
     code = "print('numpy.random' in sys.modules and sys.modules['numpy.random'].random())"
     draws = (start(code).communicate()[0].strip() for _ in range(5000))

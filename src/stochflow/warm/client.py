@@ -3,6 +3,7 @@
 It must start quickly, so it imports only a few built-in modules.
 """
 
+import io
 import marshal
 import os
 import signal
@@ -19,19 +20,23 @@ def open_descriptors() -> list[int]:
     return [int(each) for each in numbers if os.path.exists(f"/dev/fd/{each}")]  # noqa: PTH110
 
 
-def main(arguments: list[str]) -> int:
+def hand_over(arguments: list[str]) -> tuple[int, io.BufferedReader]:
+    """The worker's process number, which it sends before it does anything, and its replies."""
     inherited, server = open_descriptors(), socket.socket(socket.AF_UNIX)
-    try:
-        server.connect(os.environ[ADDRESS_VARIABLE])
-    except (KeyError, OSError):
-        os.execv(sys.executable, [sys.executable, "-P", *arguments])
+    server.connect(os.environ[ADDRESS_VARIABLE])
     lifeline, _ = os.pipe()  # the other end closes when this process ends, in whatever way
     socket.send_fds(server, [b"."], [lifeline, *inherited])
     server.sendall(marshal.dumps((arguments, inherited, dict(os.environ))))
     server.shutdown(socket.SHUT_WR)
     replies = server.makefile("rb")
-    if not (worker := int(replies.readline() or 0)):
-        return 1
+    return int(replies.readline()), replies
+
+
+def main(arguments: list[str]) -> int:
+    try:
+        worker, replies = hand_over(arguments)
+    except (KeyError, OSError, ValueError):
+        os.execv(sys.executable, [sys.executable, "-P", *arguments])
 
     def pass_on(number: int, _: object = None) -> None:
         with suppress(ProcessLookupError):
