@@ -41,7 +41,7 @@ from stochflow.errors import InputError
 from stochflow.runtime import parallel, step, tables
 
 def write(part, block):
-    if block == 3:
+    if block == {block}:
         raise {error}
     tables.write_table(part, {{"x": [1.0]}})
 
@@ -141,15 +141,15 @@ def test_a_launcher_that_starts_separate_programs_is_caught(again):
 
 
 @pytest.mark.parametrize(
-    ("error", "words"),
+    ("block", "error", "words"),  # the second rank has block 2, and the first block 3
     [
-        ("InputError('block 3 failed')", "block 3 failed."),
-        ("KeyError(3)", "fail failed with KeyError(3)"),
-        ("MemoryError", "fail ran out of memory"),
+        (2, "InputError('block 2 failed')", "block 2 failed."),
+        (3, "KeyError(3)", "fail failed with KeyError(3)"),
+        (2, "MemoryError", "fail ran out of memory"),
     ],
 )
-def test_an_error_on_the_second_rank_ends_both_with_its_message(project, error, words):
-    (project.folder / "fail.py").write_text(STEP.format(error=error))
+def test_an_error_on_one_rank_ends_both_with_its_message(project, block, error, words):
+    (project.folder / "fail.py").write_text(STEP.format(block=block, error=error))
     job = json.dumps({"study": "s", "name": "fail", "settings": {}, "seed": 1})
     files = json.dumps({"inputs": {}, "outputs": {"table": "table.parquet"}, "cache": "s/.cache"})
     project.variables = {"STOCHFLOW_RANKS": "2"}

@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -33,7 +33,8 @@ def atomic(path: Path) -> Iterator[Path]:
             remove(path)
         scratch.replace(path)
     finally:
-        remove(scratch)
+        with suppress(OSError):  # another rank may still write there, and that is not the error
+            remove(scratch)
 
 
 def link(source: Path | str, target: Path | str) -> None:
