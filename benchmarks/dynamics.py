@@ -1,4 +1,4 @@
-"""Coupled dynamics: coupling against batched NumPy and SDynPy, large parts, ranks and memory."""
+"""Coupled dynamics: coupling against batched NumPy and SDynPy, large parts and memory."""
 
 import os
 import tempfile

@@ -1,4 +1,4 @@
-"""Deconvolution: the non-negative solver against its peers, long records, and two ranks."""
+"""Deconvolution: the non-negative solver against its peers, and long records."""
 
 import tempfile
 from collections.abc import Iterator
