@@ -28,8 +28,9 @@ def catalogues(wildcards):
 
 def finish_papers():
     """Remove what would pass for current: other configs' exhibits, and an outdated comparison."""
+    unwanted = catalogue.recipes().keys() - RECIPES.keys()
     for path in [*Path(EXHIBITS).glob("[!.]*.*"), *Path(EXHIBITS).glob(".values/*")]:
-        if path.stem in catalogue.recipes().keys() - RECIPES.keys():
+        if path.stem in unwanted:
             remove(path)
     counts, page = Path(EXHIBITS, ".verdicts.json"), Path(RESULTS, "comparison.html")
     written = [path.stat().st_mtime for path in Path(EXHIBITS).glob(".values/*")]
